@@ -1,0 +1,33 @@
+"""Runs a module under wasmtime."""
+
+from functools import cache, lru_cache
+from typing import cast
+
+import wasmtime
+
+
+class Instance:
+    def __init__(self, module: bytes) -> None:
+        self.store = wasmtime.Store(engine())
+        exports = wasmtime.Instance(self.store, compiled(module), []).exports(self.store)
+        self.function = cast(wasmtime.Func, exports["run"])
+        self.memory = cast(wasmtime.Memory, exports["memory"])
+
+    def run(self, first: int, second: int) -> None:
+        self.function(self.store, first, second)
+
+    def read(self, address: int, size: int) -> bytes:
+        return bytes(self.memory.read(self.store, address, address + size))
+
+    def write(self, address: int, content: bytes) -> None:
+        self.memory.write(self.store, bytearray(content), address)
+
+
+@cache
+def engine() -> wasmtime.Engine:
+    return wasmtime.Engine()
+
+
+@lru_cache(maxsize=32)  # calling `fit` in a loop writes the same module each time
+def compiled(module: bytes) -> wasmtime.Module:
+    return wasmtime.Module(engine(), module)

@@ -1,0 +1,164 @@
+"""Symbols pass for floats and write down what is done to them. The record is a `Formula`."""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, NoReturn
+
+from ..engine import Value, arithmetic
+
+# ("input", position), ("knob", position), ("constant", number), or (operation, *earlier steps).
+Step = tuple[Any, ...]
+LEAVES = ("input", "knob", "constant")
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "negate": operator.neg,
+    "absolute": abs,
+    "divide": arithmetic.divide,
+    "power": arithmetic.power,
+    "larger": arithmetic.larger,
+    "choose": arithmetic.choose,
+    "exp": arithmetic.exp,
+    "log": arithmetic.log,
+    "tanh": arithmetic.tanh,
+    "smaller": min,
+    "nearest": lambda x: round(x, 0),
+}
+
+
+class TraceError(TypeError):
+    """Code asked a symbol for something that only an actual number can give."""
+
+
+class Formula(NamedTuple):
+    """A flat list of arithmetic, as plain data. Call it on floats or on any stand-in."""
+
+    steps: tuple[Step, ...]
+    outputs: tuple[int, ...]
+
+    def __call__(self, *inputs: Any) -> list[Any]:
+        results: list[Any] = []
+        for operation, *operands in self.steps:
+            if operation == "input":
+                results.append(inputs[operands[0]])
+            elif operation == "constant":
+                results.append(operands[0])
+            else:
+                results.append(apply(operation, *[results[step] for step in operands]))
+        return [results[step] for step in self.outputs]
+
+
+def apply(operation: str, *operands: Any) -> Any:
+    for operand in operands:
+        if isinstance(operand, arithmetic.StandIn):
+            return operand.apply(operation, *operands)
+    return OPERATIONS[operation](*operands)
+
+
+def operator_for(operation: str, swapped: bool = False) -> Callable[..., Any]:
+    def method(self: arithmetic.StandIn, *other: Any) -> Any:
+        if other and isinstance(other[0], Value):
+            return NotImplemented
+        return self.apply(operation, *((*other, self) if swapped else (self, *other)))
+
+    return method
+
+
+class Operand(arithmetic.StandIn):
+    """A stand-in that sends Python's operators to `apply`."""
+
+    __slots__ = ()
+
+    __add__ = __radd__ = operator_for("add")
+    __mul__ = __rmul__ = operator_for("multiply")
+    __sub__, __rsub__ = operator_for("subtract"), operator_for("subtract", swapped=True)
+    __truediv__, __rtruediv__ = operator_for("divide"), operator_for("divide", swapped=True)
+    __pow__, __rpow__ = operator_for("power"), operator_for("power", swapped=True)
+    __neg__, __abs__ = operator_for("negate"), operator_for("absolute")
+
+    def _refuse_to_branch(self, *other: object) -> NoReturn:
+        raise TraceError(
+            "Compiled code runs on many numbers at once, so it cannot compare one or use it in "
+            "an `if`. Use arithmetic instead: for `x if x > 0 else 0` write `x.relu()`, and for "
+            "`x if x > 0 else 0.1 * x` write `x.relu() - 0.1 * (-x).relu()`."
+        )
+
+    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _refuse_to_branch
+
+    def __float__(self) -> NoReturn:
+        raise TraceError(
+            "Compiled code has no single number to hand to `math` or `float`. Use the methods "
+            "of Value instead: for `math.exp(x.data)` write `x.exp()`."
+        )
+
+
+class Symbol(Operand):
+    """Stands for one step of a trace. It holds an index, so long traces free without recursion."""
+
+    __slots__ = ("index", "trace")
+
+    def __init__(self, trace: "Trace", step: Step) -> None:
+        self.trace = trace
+        self.index = len(trace.steps)
+        trace.steps.append(step)
+
+    def apply(self, operation: str, *operands: Any) -> Any:
+        return Symbol(self.trace, (operation, *map(self.trace.index, operands)))
+
+    # Nearly every step is one of these two, and half of backpropagation is "+ 0" and "× 1".
+
+    def __add__(self, other: Any) -> Any:
+        if type(other) is Symbol:
+            return Symbol(self.trace, ("add", self.index, other.index))
+        return self if type(other) is float and other == 0 else super().__add__(other)
+
+    def __mul__(self, other: Any) -> Any:
+        if type(other) is Symbol:
+            return Symbol(self.trace, ("multiply", self.index, other.index))
+        return self if type(other) is float and other == 1 else super().__mul__(other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+class Trace:
+    """The record being written. Its symbols are typed `Any`, since they go where floats go."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+
+    def inputs(self, count: int) -> list[Any]:
+        return [Symbol(self, ("input", position)) for position in range(count)]
+
+    @contextmanager
+    def watching(self, knobs: Sequence[Value]) -> Iterator[None]:
+        """Swap the knobs' numbers for symbols, and put them back afterwards."""
+        numbers = [(knob.data, knob.grad) for knob in knobs]
+        for position, knob in enumerate(knobs):
+            symbol: Any = Symbol(self, ("knob", position))
+            knob.data, knob.grad = symbol, 0.0
+        try:
+            yield
+        finally:
+            for knob, (data, grad) in zip(knobs, numbers, strict=True):
+                knob.data, knob.grad = data, grad
+
+    def index(self, number: Any) -> int:
+        if type(number) is not Symbol:
+            number = Symbol(self, ("constant", float(number)))
+        return int(number.index)
+
+    def formula(self, outputs: Sequence[Any]) -> Formula:
+        indices = tuple(self.index(x.data if isinstance(x, Value) else x) for x in outputs)
+        return Formula(tuple(self.steps), indices)
+
+
+def trace(
+    function: Callable[..., Sequence[Any]], inputs: int, knobs: Sequence[Value] = ()
+) -> Formula:
+    """Record what `function` does to its inputs, and to any knobs that it reads."""
+    record = Trace()
+    with record.watching(knobs):
+        return record.formula(function(*record.inputs(inputs)))

@@ -1,0 +1,63 @@
+"""Vectors pass for floats and write the SIMD instructions that would do the arithmetic."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from . import elementary
+from .symbols import Operand, TraceError
+from .wasm import VECTOR, ZEROS, Function, assign, integer, simd
+
+MOST_LOCALS = 49_000  # browsers refuse a function with more than 50,000
+WHOLE = 2.0**23  # adding this to a small number leaves its whole part in the low bits
+
+
+class Writer:
+    """Writes each operation for several vectors in turn, so none waits on the one before."""
+
+    def __init__(self, function: Function, constant: Callable[[float], bytes], width: int) -> None:
+        self.function, self.constant, self.width = function, constant, width
+
+    def keep(self, codes: Sequence[bytes]) -> "Vectors":
+        if len(self.function.locals) > MOST_LOCALS:
+            raise TraceError("This formula is too long to compile. Use train_step for it.")
+        names = [self.function.local(VECTOR) for _ in codes]
+        self.function.code += map(assign, names, codes)
+        return Vectors(self, names)
+
+    def codes(self, number: Any) -> Sequence[bytes]:
+        return number.names if type(number) is Vectors else [self.constant(number)] * self.width
+
+    def instruction(self, operation: str, *operands: bytes) -> bytes:
+        match operation, operands:
+            case "choose", (test, if_positive, otherwise):
+                return simd("select", if_positive, otherwise, simd("greater", test, ZEROS))
+            case "power_of_two", (whole,):
+                biased = simd("add", whole, self.constant(WHOLE + 127))
+                return simd("shift_left", biased, integer(23))
+            case "exponent", (positive,):
+                biased = simd("shift_right", positive, integer(23))
+                as_float = simd("join_bits", biased, self.constant(WHOLE))
+                return simd("subtract", as_float, self.constant(WHOLE + 127))
+            case "bytes", (first, *rest):  # up to four numbers from 0 to 255, in one lane
+                whole = self.constant(WHOLE)
+                low = simd("clear_bits", simd("add", first, whole), whole)
+                if not rest:
+                    return low
+                high = simd("shift_left", self.instruction("bytes", *rest), integer(8))
+                return simd("join_bits", low, high)
+        return simd(operation, *operands)
+
+
+class Vectors(Operand):
+    __slots__ = ("names", "writer")
+
+    def __init__(self, writer: Writer, names: Sequence[bytes]) -> None:
+        self.writer, self.names = writer, names
+
+    def apply(self, operation: str, *operands: Any) -> Any:
+        if operation in ("exp", "log", "tanh", "power"):
+            return getattr(elementary, operation)(*operands)
+        if operation == "choose" and type(operands[0]) is not Vectors:
+            return operands[1] if operands[0] > 0 else operands[2]
+        each = zip(*map(self.writer.codes, operands), strict=True)
+        return self.writer.keep([self.writer.instruction(operation, *codes) for codes in each])

@@ -1,0 +1,44 @@
+"""Markup from Python. A plain `str` is always text; only `Html` is markup."""
+
+from collections.abc import Iterable
+from functools import cache
+
+EMPTY_ELEMENTS = {"input", "br"}
+
+
+class Html(str):
+    __slots__ = ()
+
+    def __html__(self) -> str:  # how Jinja recognises markup
+        return self
+
+
+Child = str | Iterable["Child"] | None
+
+
+def escape(text: str) -> str:
+    if type(text) is Html:
+        return text
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace('"', "&quot;")
+
+
+def join(*children: Child) -> Html:
+    return Html("".join([escape(c) if isinstance(c, str) else join(*c) for c in children if c]))
+
+
+def tag(name: str, /, *children: Child, **attributes: object) -> Html:
+    """`tag("p", "a < b", class_="note", data_size=2)`. None or False leaves an attribute out."""
+    opening = name
+    for key, value in attributes.items():
+        if value is True:
+            opening += attribute_name(key)
+        elif value is not None and value is not False:
+            opening += f'{attribute_name(key)}="{escape(str(value))}"'
+    if name in EMPTY_ELEMENTS:
+        return Html(f"<{opening}>")
+    return Html(f"<{opening}>{join(*children) if children else ''}</{name}>")
+
+
+@cache
+def attribute_name(keyword: str) -> str:
+    return " " + keyword.rstrip("_").replace("_", "-")

@@ -1,0 +1,38 @@
+"""Numbers as a reader sees them: a true minus sign, no "−0.00", and never "nan"."""
+
+import math
+
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def fixed(number: float, places: int = 2) -> str:
+    if not abs(number) < 1e7:
+        return brief(number, 3)
+    return f"{number:z.{places}f}".replace("-", "−")
+
+
+def brief(number: float, digits: int = 6) -> str:
+    """At most `digits` significant digits, with no trailing zeros."""
+    if math.isnan(number):
+        return "undefined"
+    if math.isinf(number):
+        return "∞" if number > 0 else "−∞"
+    mantissa, exponent = f"{number:z.{digits - 1}e}".split("e")
+    if -6 <= int(exponent) < 7:
+        text = f"{float(f'{mantissa}e{exponent}'):z.{max(digits - int(exponent), 1)}f}"
+        return text.rstrip("0").rstrip(".").replace("-", "−")
+    return f"{brief(float(mantissa), digits)}×10{str(int(exponent)).translate(RAISED)}"
+
+
+def signed(number: float, places: int = 2) -> str:
+    text = fixed(number, places)
+    return text if text.startswith("−") else f"+{text}"
+
+
+def bracketed(text: str) -> str:
+    """A negative number that follows an operator needs brackets."""
+    return f"({text})" if text.startswith("−") else text
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -1,0 +1,145 @@
+"""A number that remembers how it was made, so that it can work out slopes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from itertools import count
+from operator import attrgetter
+
+from .arithmetic import StandIn, choose, divide, exp, larger, log, power, tanh
+from .freeing import free_without_recursion
+
+serials = count()
+
+
+class Value:
+    """A number (`data`), its slope (`grad`), and the values it was made from (`inputs`).
+
+    Each input is paired with a local slope: how fast this value moves when that input moves.
+    """
+
+    __slots__ = ("data", "grad", "inputs", "operation", "serial")
+
+    def __init__(
+        self, data: float, inputs: Sequence[tuple[Value, float]] = (), operation: str = ""
+    ) -> None:
+        self.data = data if type(data) is float else as_number(data)
+        self.grad = 0.0
+        self.inputs = inputs
+        self.operation = operation
+        self.serial = next(serials)
+
+    def backward(self) -> None:
+        """Give everything that led to this value its slope: backpropagation."""
+        history = self.history()
+        for value in history:
+            value.grad = 0.0
+        self.grad = 1.0
+        for value in reversed(history):
+            for source, local_slope in value.inputs:
+                source.grad += local_slope * value.grad  # the chain rule
+
+    def history(self) -> list[Value]:
+        """This value and all that led to it, oldest first."""
+        found, seen = [self], {self}
+        for value in found:  # the list grows as we read it
+            for source, _ in value.inputs:
+                if source not in seen:
+                    seen.add(source)
+                    found.append(source)
+        return sorted(found, key=attrgetter("serial"))
+
+    def __add__(self, other: Value | float) -> Value:
+        other = other if isinstance(other, Value) else Value(other)
+        return Value(self.data + other.data, ((self, 1.0), (other, 1.0)), "+")
+
+    def __sub__(self, other: Value | float) -> Value:
+        other = other if isinstance(other, Value) else Value(other)
+        return Value(self.data - other.data, ((self, 1.0), (other, -1.0)), "−")
+
+    def __mul__(self, other: Value | float) -> Value:
+        other = other if isinstance(other, Value) else Value(other)
+        return Value(self.data * other.data, ((self, other.data), (other, self.data)), "×")
+
+    def __truediv__(self, other: Value | float) -> Value:
+        other = other if isinstance(other, Value) else Value(other)
+        ratio = divide(self.data, other.data)
+        slopes = (self, divide(1.0, other.data)), (other, -divide(ratio, other.data))
+        return Value(ratio, slopes, "÷")
+
+    def __pow__(self, other: Value | float) -> Value:
+        other = other if isinstance(other, Value) else Value(other)
+        base, exponent = self.data, other.data
+        result = power(base, exponent)
+        # x ** 0 and 0 ** x are flat, where the usual rules would give 0 × infinity.
+        by_base = choose(abs(exponent), exponent * power(base, exponent - 1), 0.0)
+        by_exponent = choose(abs(base), result * log(base), 0.0)
+        return Value(result, ((self, by_base), (other, by_exponent)), "power")
+
+    def exp(self) -> Value:
+        result = exp(self.data)
+        return Value(result, ((self, result),), "exp")
+
+    def log(self) -> Value:
+        return Value(log(self.data), ((self, divide(1.0, self.data)),), "log")
+
+    def tanh(self) -> Value:
+        result = tanh(self.data)
+        return Value(result, ((self, 1 - result * result),), "tanh")
+
+    def sigmoid(self) -> Value:
+        result = 1 / (1 + exp(-self.data))
+        return Value(result, ((self, result * (1 - result)),), "sigmoid")
+
+    def relu(self) -> Value:
+        return Value(larger(self.data, 0.0), ((self, choose(self.data, 1.0, 0.0)),), "relu")
+
+    # The rest is spelling: it needs no slopes of its own.
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __rsub__(self, other: float) -> Value:
+        return Value(other) - self
+
+    def __rtruediv__(self, other: float) -> Value:
+        return Value(other) / self
+
+    def __rpow__(self, other: float) -> Value:
+        return Value(other) ** self
+
+    def __neg__(self) -> Value:
+        return self * -1.0
+
+    def __abs__(self) -> Value:
+        return self.relu() + (-self).relu()
+
+    def __lt__(self, other: Value | float) -> bool:
+        return (self - other).data < 0
+
+    def __le__(self, other: Value | float) -> bool:
+        return (self - other).data <= 0
+
+    def __gt__(self, other: Value | float) -> bool:
+        return (self - other).data > 0
+
+    def __ge__(self, other: Value | float) -> bool:
+        return (self - other).data >= 0
+
+    def __bool__(self) -> bool:
+        return bool(self.data)
+
+    def __repr__(self) -> str:
+        return f"Value(data={self.data}, grad={self.grad})"
+
+    if sys.platform == "emscripten":
+        __del__ = free_without_recursion
+
+
+def as_number(data: float) -> float:
+    if isinstance(data, StandIn):
+        return data
+    if not hasattr(data, "__float__"):
+        raise TypeError(f"A Value holds a number, but {data!r} is a {type(data).__name__}.")
+    return float(data)

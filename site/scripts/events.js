@@ -1,0 +1,92 @@
+// Turns DOM events into calls of Python actions. It is JavaScript because it has to listen
+// before Python has loaded, and keep what it hears until then.
+//
+//   data-action  button: (value, if it has one)     checkbox: (checked)     slider: (number)
+//                file input: (file)                 any other field: (text)
+//   data-drag    (phase, left, top, value), as fractions of the enclosing .plot;
+//                the phase is "start", "move", "end" or "cancel"
+//   data-keys    (right, up, value) for an arrow key, each −1, 0 or 1
+//   data-point   (value) on hover or focus, and ("") on leaving
+//
+// The last three take their value from data-value.
+import { Idiomorph } from "idiomorph";
+
+const waiting = [];
+let send = (...call) => waiting.push(call);
+
+function on(type, attribute, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(`[data-${attribute}]`);
+    if (element) handle(element, element.dataset[attribute], event);
+  });
+}
+
+on("click", "action", (element, action) => {
+  // A radio reports clicks, not changes, so that picking the same one again counts.
+  if (!element.matches("button, [type=radio]")) return;
+  if (element.hasAttribute("value")) send(action, element.value);
+  else send(action);
+});
+
+on("input", "action", (element, action) => {
+  if (element.type === "checkbox") send(action, element.checked);
+  else if (element.type === "range") send(action, element.valueAsNumber);
+  else if (element.type === "file") {
+    if (element.files.length) send(action, element.files[0]);
+    element.value = ""; // or the same file could not be opened twice
+  } else if (element.type !== "radio") send(action, element.value);
+});
+
+on("pointerdown", "drag", (element, action, start) => {
+  if (start.button !== 0) return;
+  const plot = element.closest(".plot"); // it outlives the handle, which may be redrawn
+  const value = element.dataset.value ?? "";
+  const dragging = new AbortController();
+  const report = (phase) => (event) => {
+    if (event.pointerId !== start.pointerId) return;
+    const { left, top, width, height } = plot.getBoundingClientRect();
+    send(action, phase, (event.clientX - left) / width, (event.clientY - top) / height, value);
+    if (phase === "end" || phase === "cancel") dragging.abort();
+  };
+  plot.setPointerCapture(start.pointerId);
+  const phases = { pointermove: "move", pointerup: "end", pointercancel: "cancel" };
+  for (const [type, phase] of Object.entries(phases)) {
+    plot.addEventListener(type, report(phase), { signal: dragging.signal });
+  }
+  report("start")(start);
+});
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+on("keydown", "keys", (element, action, event) => {
+  if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  send(action, ...ARROWS[event.key], element.dataset.value ?? "");
+});
+
+for (const type of ["pointerover", "focusin"]) {
+  on(type, "point", (element, action) => send(action, element.dataset.value));
+}
+for (const type of ["pointerout", "focusout"]) {
+  on(type, "point", (element, action) => send(action, ""));
+}
+
+// What the reader is typing, and what they have unfolded, is theirs.
+function beforeAttributeUpdated(name, element) {
+  if (name === "open") return false;
+  const typing = element === document.activeElement && element.matches(TEXT_FIELDS);
+  return !(name === "value" && typing);
+}
+const TEXT_FIELDS = "textarea, [type=number], [type=text]";
+
+globalThis.fogwalk = {
+  attach(act) {
+    send = act;
+    for (const call of waiting.splice(0)) act(...call);
+  },
+  morph(element, html) {
+    Idiomorph.morph(element, html, {
+      morphStyle: "innerHTML",
+      callbacks: { beforeAttributeUpdated },
+    });
+  },
+};
