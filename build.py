@@ -1,0 +1,90 @@
+"""Fogwalk from a checkout. Sets up .venv on first use.
+
+python build.py [build] [--out DIR]   write the static site (default: dist)
+python build.py serve [--port N]      build it and serve it on this computer
+python build.py test [PYTEST ARGS]    lint, types and every test; with arguments, only pytest
+python build.py bench [ARGS]          speed beside the peers
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+
+def run(program: str, *arguments: str, folder: Path = ROOT) -> None:
+    """Run a program from .venv, and stop here if it fails."""
+    status = subprocess.call([str(PROGRAMS / program), *arguments], cwd=folder)
+    if status:
+        sys.exit(status)
+
+
+def install(extras: str = "") -> None:
+    """Bring .venv up to date with pyproject.toml, unless it already is."""
+    wanted = f"{ROOT}\n{sys.version}\n{(ROOT / 'pyproject.toml').read_text('utf-8')}"
+    receipt = VENV / f"installed{extras}.txt"
+    if receipt.exists() and receipt.read_text("utf-8") == wanted:
+        return
+    print("Setting up .venv ...", flush=True)
+    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    run("python", "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", f".{extras}")
+    receipt.write_text(wanted, "utf-8")
+
+
+def install_test_tools() -> None:
+    install("[dev]")
+    run("python", "tests/harness/chromium.py")
+
+
+def test(arguments: list[str]) -> None:
+    install_test_tools()
+    if not arguments:
+        run("ruff", "check")
+        run("ruff", "format", "--check")
+        run("mypy")
+        run("lint-imports")
+    run("pytest", *(arguments or ["--numprocesses=2"]))
+
+
+def bench(arguments: list[str]) -> None:
+    install_test_tools()
+    os.environ["PYTHONPATH"] = str(ROOT / "tests")
+    run("python", "-m", "bench", *arguments)
+
+
+def publish(arguments: list[str]) -> None:
+    install()
+    command = [str(PROGRAMS / "python"), "-P", "-m", "fogwalk.publish", *arguments]
+    if os.name != "nt":
+        os.execv(command[0], command)  # So that stopping this process stops the server.
+    sys.exit(subprocess.call(command))
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"Fogwalk needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    command = arguments[0] if arguments else ""
+    if command in ("-h", "--help"):
+        print(__doc__)
+    elif command == "test":
+        test(arguments[1:])
+    elif command == "bench":
+        bench(arguments[1:])
+    elif command in ("build", "serve"):
+        publish(arguments)
+    elif not command or command.startswith("-"):
+        publish(["build", *arguments])
+    else:
+        sys.exit(f"There is no command {command!r}. Choose build, serve, test or bench.")
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,36 @@
+"""Turns each template in site/pages into a page."""
+
+import re
+from base64 import b64encode
+from hashlib import sha256
+from importlib.util import find_spec
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from fogwalk.publish.files import Files, site_folder
+
+
+def render(assets: Files, /, **context: str) -> Files:
+    site = site_folder()
+    environment = Environment(
+        loader=FileSystemLoader([site / "pages", site / "templates"]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    if find_spec("fogwalk.publish.prerender"):
+        from fogwalk.publish import prerender
+
+        prerender.install(environment)
+    guard = assets["guard.js"].decode().strip()
+    environment.globals.update(
+        context,
+        guard=guard,
+        guard_hash=b64encode(sha256(guard.encode()).digest()).decode(),
+        text_fonts=[name for name in assets if re.search(r"(serif|sans).*latin-\w+-normal", name)],
+    )
+    return {
+        page.name: environment.get_template(page.name).render(page=page.name).encode()
+        for page in sorted(site.glob("pages/*.html"))
+    }

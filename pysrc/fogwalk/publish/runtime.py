@@ -1,0 +1,81 @@
+"""Pyodide, PyScript and the pinned wheels: large, and the same from one deploy to the next.
+
+Most of a stock page's start-up goes on compiling Python, so all of it is compiled here instead.
+That makes the standard library too big to wait for. It comes in two parts: the modules that a
+page imports, and the rest as a package that follows once the page is running.
+"""
+
+import ast
+import json
+import shutil
+import sys
+from email import message_from_bytes
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name, parse_wheel_filename
+
+from fogwalk.publish import wheel
+from fogwalk.publish.cache import cached
+from fogwalk.publish.files import Files, read, sha256, site_folder, unzipped
+from fogwalk.publish.tools import node, node_modules, pinned_wheels
+
+STDLIB = "python_stdlib.zip"
+
+
+def build() -> Path:
+    modules, wheels = node_modules(), pinned_wheels()
+    pyscript = read(modules / "@pyscript/core/src/stdlib", "**/*.py")
+    needed = sorted(stdlib_imports(wheel.sources() | pyscript))
+
+    def make(folder: Path) -> None:
+        print("Compiling Python's standard library ...", flush=True)
+        shutil.copytree(wheels, folder, dirs_exist_ok=True)
+        node("precompile.js", folder=folder, needed=needed)
+        shutil.copyfile(modules / "pyodide/pyodide.asm.wasm", folder / "pyodide.asm.wasm")
+        # Some servers do not know that .mjs is JavaScript.
+        shutil.copyfile(modules / "pyodide/pyodide.asm.mjs", folder / "pyodide.asm.js")
+
+    inputs = read(site_folder() / "tools", "precompile.*")
+    inputs["job"] = repr([needed, modules, wheels]).encode() + Path(__file__).read_bytes()
+    return cached("runtime", inputs, make)
+
+
+def stdlib_imports(files: Files) -> set[str]:
+    """Every standard module that these files import, even inside a function."""
+    names = set()
+    for path in (path for path in files if path.endswith(".py")):
+        for statement in ast.walk(ast.parse(files[path], path)):
+            if isinstance(statement, ast.Import):
+                names |= {alias.name for alias in statement.names}
+            elif isinstance(statement, ast.ImportFrom) and not statement.level:
+                names.add(statement.module or "")
+    return {name for name in names if name.partition(".")[0] in sys.stdlib_module_names}
+
+
+def lock_file(wheels: Files) -> bytes:
+    """Pyodide's index of packages, listing just these wheels, each by its relative address."""
+    stock = json.loads((node_modules() / "pyodide/pyodide-lock.json").read_bytes())
+    entries = [lock_entry(address, content) for address, content in wheels.items()]
+    packages = {entry["name"]: entry for entry in entries}
+    return json.dumps({"info": stock["info"], "packages": packages}).encode()
+
+
+def lock_entry(address: str, content: bytes) -> dict[str, object]:
+    name, version, *_ = parse_wheel_filename(address.rpartition("/")[2])
+    files = unzipped(content)
+    metadata = next(files[path] for path in files if path.endswith(".dist-info/METADATA"))
+    requires = map(Requirement, message_from_bytes(metadata).get_all("Requires-Dist", []))
+    depends: list[str] = [canonicalize_name(each.name) for each in requires if not each.marker]
+    if name not in ("fogwalk", "stdlib"):
+        depends.append("stdlib")
+    return {
+        "name": name,
+        "version": str(version),
+        "file_name": address,
+        "sha256": sha256(content),
+        "depends": depends,
+        "imports": [name.replace("-", "_")],
+        "install_dir": "site",
+        "package_type": "package",
+    }

@@ -1,0 +1,1 @@
+import("./events.js").finally(() => import("./pyscript.js"));

@@ -1,0 +1,1 @@
+// Inlined in every page.

@@ -1,0 +1,18 @@
+// Pyodide, set up for this site's own runtime and wheels. Pages and workers both start it here.
+import { loadPyodide as loadStock, version } from "pyodide";
+
+export { version };
+
+const address = (path) => new URL(path, import.meta.url).href;
+
+export async function loadPyodide(options = {}) {
+  return loadStock({
+    ...options,
+    indexURL: address(RUNTIME),
+    lockFileURL: address("pyodide-lock.json"),
+    createPyodideModule: async (settings) =>
+      (await import(address(`${RUNTIME}pyodide.asm.js`))).default(settings),
+    // Where the package "stdlib" puts the modules that pages start without.
+    env: { PYTHONPATH: "/lib/python3.14/site-packages/stdlib.zip", ...options.env },
+  });
+}

@@ -1,0 +1,67 @@
+"""Compiles Python to bytecode ahead of time. Runs in Pyodide, on the current folder."""
+
+import io
+import marshal
+import sys
+import sysconfig
+import zipfile
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
+from pathlib import Path
+
+CHECKED_BY_HASH = (0b11).to_bytes(4, "little")  # PEP 552: dates do not survive a zip.
+STOCK_STDLIB = "/lib/python{}{}.zip".format(*sys.version_info)
+
+
+def bytecode(source: bytes, path: str, optimize: int = 0) -> bytes:
+    code = compile(source, path, "exec", dont_inherit=True, optimize=optimize)
+    return MAGIC_NUMBER + CHECKED_BY_HASH + source_hash(source) + marshal.dumps(code)
+
+
+def unpack(path: str | Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
+
+
+def pack(files: dict[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name], method, compresslevel=9)
+    return buffer.getvalue()
+
+
+def compile_wheels() -> None:
+    for wheel in Path().glob("*.whl"):
+        files = unpack(wheel)
+        for name in [name for name in files if name.endswith(".py")]:
+            path = f"{sysconfig.get_path('purelib')}/{name}"
+            files[cache_from_source(name)] = bytecode(files[name], path)
+        wheel.write_bytes(pack(files))
+
+
+def split_stdlib(needed: list[str]) -> None:
+    """Write what `needed` imports as python_stdlib.zip, and all the rest as a wheel."""
+    for module in needed:
+        with suppress(ImportError):  # A module that only desktop Python has.
+            import_module(module)
+    imported = {module.partition(".")[0] for module in sys.modules}
+    first, rest = {}, {}
+    for name, content in unpack(STOCK_STDLIB).items():
+        part = first if name.partition("/")[0].removesuffix(".py") in imported else rest
+        if name.endswith(".py"):
+            part[f"{name}c"] = bytecode(content, f"{STOCK_STDLIB}/{name}")
+        else:
+            part[name] = content
+    Path("python_stdlib.zip").write_bytes(pack(first))
+
+    version = "{}.{}.{}".format(*sys.version_info)
+    info = f"stdlib-{version}.dist-info"
+    wheel = {
+        "stdlib.zip": pack(rest, zipfile.ZIP_STORED),  # The wheel compresses it, as one piece.
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: stdlib\nVersion: {version}\n".encode(),
+        f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/RECORD": b"stdlib.zip,,\n",
+    }
+    Path(f"stdlib-{version}-py3-none-any.whl").write_bytes(pack(wheel))

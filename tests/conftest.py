@@ -1,0 +1,13 @@
+import pytest
+from hypothesis import settings
+
+from harness.hosting import build_site
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def site_dir(tmp_path_factory):
+    """The built site. Copy it before changing it."""
+    return build_site(tmp_path_factory.mktemp("site"))

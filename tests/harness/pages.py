@@ -1,0 +1,33 @@
+"""Waiting for a page, and noticing what goes wrong on it."""
+
+from urllib.parse import urlsplit
+
+PATIENCE_MS = 90_000
+
+
+def wait_for_python(page, expected="ready"):
+    settled = page.locator("html:not([data-python=loading])")
+    settled.wait_for(state="attached", timeout=PATIENCE_MS)
+    state = settled.get_attribute("data-python")
+    assert state == expected, page.get_by_role("alert").all_inner_texts()
+
+
+def wait_for_offline(page):
+    page.locator("html[data-offline=ready]").wait_for(state="attached", timeout=PATIENCE_MS)
+
+
+def watch(context, site_url, problems):
+    """Add each console error, uncaught exception and request to another origin to `problems`."""
+
+    def on_console(message):
+        if message.type == "error":
+            problems.append(f"console: {message.text} ({message.location['url']})")
+
+    def on_request(request):
+        target = urlsplit(request.url)
+        if target.scheme not in ("blob", "data") and target.netloc != urlsplit(site_url).netloc:
+            problems.append(f"request to another origin: {request.url}")
+
+    context.on("console", on_console)
+    context.on("request", on_request)
+    context.on("weberror", lambda error: problems.append(f"uncaught: {error.error}"))
