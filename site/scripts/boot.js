@@ -1,1 +1,44 @@
-import("./events.js").finally(() => import("./pyscript.js"));
+// Starts Python, shows how far it has got, and notices when it fails. Nothing here has a time
+// limit, because a slow connection is not a failure.
+import { downloadRuntime } from "./boot/downloads.js";
+import { fail } from "./boot/fail.js";
+import { keepOffline } from "./boot/offline.js";
+
+const state = document.documentElement.dataset;
+
+function showProgress(fraction) {
+  const note = document.getElementById("loading-note");
+  note.querySelector("progress").value = fraction;
+  if (fraction === 1) note.querySelector("span").textContent = "Starting Python…";
+}
+
+async function start() {
+  const downloads = downloadRuntime(showProgress);
+  const scripts = Promise.all([
+    import("./python.js"),
+    import(new URL(`${RUNTIME}pyodide.asm.js`, import.meta.url).href),
+  ]);
+  for (const arrival of [downloads.arrived, scripts]) arrival.catch(fail("download"));
+
+  // Python attaches to events.js, so that has to be running before PyScript is.
+  const { hooks } = await import("./events.js").then(() => import("./pyscript.js"));
+  const finished = new Promise((resolve) => addEventListener("py:done", resolve, true));
+  const loaded = new Promise((resolve) => hooks.main.onReady.add(resolve));
+  addEventListener("unhandledrejection", onRejection);
+
+  const { interpreter } = await loaded;
+  interpreter._api.on_fatal = fail("crash");
+  downloads.release();
+  await finished;
+  removeEventListener("unhandledrejection", onRejection);
+  if (state.python !== "ready") return fail("start")();
+
+  // The rest of the standard library. If it is lost now, whatever needs it asks again.
+  await interpreter.loadPackage("stdlib", { messageCallback() {}, errorCallback: console.warn });
+  keepOffline();
+}
+
+// PyScript has no other way to say that Pyodide threw while loading.
+const onRejection = () => fail("start")();
+
+if (state.python === "loading") start().catch(fail("download"));

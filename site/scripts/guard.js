@@ -1,1 +1,48 @@
-// Inlined in every page.
+// Tells the reader when Python cannot run. It is inlined in every page, because it has to work
+// where no script file loads. Others report to it with a "python-failed" event.
+const MESSAGES = {
+  file:
+    "Browsers do not run Python in a page opened straight from a folder. To use the figures, " +
+    "put the folder on a web server, or run “python -m http.server” in it and open the address shown.",
+  browser:
+    "The figures need WebAssembly, which this browser lacks or has switched off. To use them, " +
+    "switch it on or open this page in an up-to-date browser.",
+  download:
+    "Part of Python did not arrive, so the figures cannot move. Check your connection and reload.",
+  start:
+    "Python could not start, so the figures cannot move. Reload, or try an up-to-date browser.",
+  crash: "Python has crashed, so the figures have stopped. Reload to start it again.",
+};
+
+const state = document.documentElement.dataset;
+
+function fail(reason) {
+  if (state.python === "failed") return; // The first cause is the real one.
+  state.python = "failed";
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", () => show(reason));
+  else show(reason);
+}
+
+function show(reason) {
+  const note = document.getElementById("failure-note");
+  const [reload, close] = note.querySelectorAll("button");
+  note.hidden = false;
+  note.querySelector("[role=alert]").textContent = `${MESSAGES[reason]} You can still read on.`;
+  reload.hidden = reason === "file";
+  reload.onclick = () => location.reload();
+  close.onclick = () => (note.hidden = true);
+}
+
+addEventListener("python-failed", (event) => fail(event.detail));
+addEventListener(
+  "error",
+  ({ target, filename }) => {
+    if (state.python !== "loading") return;
+    if (target.src?.includes(state.assets) && target.tagName === "SCRIPT") fail("download");
+    else if (filename?.includes(state.assets)) fail("start");
+  },
+  { capture: true },
+);
+
+if (location.protocol === "file:") fail("file");
+else if (typeof WebAssembly !== "object") fail("browser");

@@ -1,2 +1,8 @@
 // PyScript, bundled apart from boot.js: importing it starts the page's <script type="py">.
-export { hooks } from "@pyscript/core";
+import { hooks } from "@pyscript/core";
+
+// PyScript would pass this to eval, which the content security policy forbids. It serves only
+// PyScript's own workers, and the site starts none.
+hooks.worker.onBeforeRunAsync.clear();
+
+export { hooks };

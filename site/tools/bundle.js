@@ -8,11 +8,11 @@ const { modules, entries, out, constants } = JSON.parse(readFileSync(0, "utf8"))
 const esbuild = createRequire(join(modules, "index.js"))("esbuild");
 const site = fileURLToPath(new URL("..", import.meta.url));
 
-// PyScript's editor, terminal and the like weigh megabytes, and these pages use none of them.
+// PyScript's editor, terminal, unzipper and so on weigh megabytes, and these pages use none of them.
 const withoutPyScriptPlugins = {
   name: "without-pyscript-plugins",
   setup(build) {
-    const filter = /@pyscript.core.src.plugins(\.js|.(codemirror|donkey)\.js)$/;
+    const filter = /(@pyscript.core.src.plugins(.codemirror|.donkey)?|3rd-party.zip)\.js$/;
     build.onLoad({ filter }, () => ({ contents: "export default {}" }));
   },
 };

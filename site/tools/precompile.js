@@ -15,8 +15,8 @@ const { FS } = pyodide;
 for (const name of readdirSync(folder)) FS.writeFile(name, readFileSync(join(folder, name)));
 try {
   pyodide.runPython(readFileSync(new URL("precompile.py", import.meta.url), "utf8"));
-  if (needed) pyodide.globals.get("split_stdlib")(needed);
   pyodide.globals.get("compile_wheels")();
+  if (needed) pyodide.globals.get("split_stdlib")(needed);
 } catch (error) {
   console.error(error.message);
   process.exit(1);

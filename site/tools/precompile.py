@@ -43,7 +43,7 @@ def compile_wheels() -> None:
 
 def split_stdlib(needed: list[str]) -> None:
     """Write what `needed` imports as python_stdlib.zip, and all the rest as a wheel."""
-    for module in needed:
+    for module in [*needed, "importlib.metadata", "tarfile"]:  # Pyodide loads wheels with these.
         with suppress(ImportError):  # A module that only desktop Python has.
             import_module(module)
     imported = {module.partition(".")[0] for module in sys.modules}
@@ -51,7 +51,9 @@ def split_stdlib(needed: list[str]) -> None:
     for name, content in unpack(STOCK_STDLIB).items():
         part = first if name.partition("/")[0].removesuffix(".py") in imported else rest
         if name.endswith(".py"):
-            part[f"{name}c"] = bytecode(content, f"{STOCK_STDLIB}/{name}")
+            # Readers wait for the first part, so it drops docstrings. Pyodide reads its own.
+            optimize = 2 if part is first and "pyodide" not in name else 0
+            part[f"{name}c"] = bytecode(content, f"{STOCK_STDLIB}/{name}", optimize)
         else:
             part[name] = content
     Path("python_stdlib.zip").write_bytes(pack(first))

@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from hashlib import sha256
+from importlib import import_module
 from importlib.util import find_spec
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -20,9 +21,7 @@ def render(assets: Files, /, **context: str) -> Files:
         lstrip_blocks=True,
     )
     if find_spec("fogwalk.publish.prerender"):
-        from fogwalk.publish import prerender
-
-        prerender.install(environment)
+        import_module("fogwalk.publish.prerender").install(environment)
     guard = assets["guard.js"].decode().strip()
     environment.globals.update(
         context,

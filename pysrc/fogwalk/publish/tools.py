@@ -28,7 +28,9 @@ def run(purpose: str, *command: str | Path, folder: Path | None = None, text: st
 def find(program: str) -> str:
     path = shutil.which(program)
     if path is None:
-        raise BuildError(f"Building needs Node {OLDEST_NODE} or newer, and {program} is not on PATH.")
+        raise BuildError(
+            f"Building needs Node {OLDEST_NODE} or newer, and {program} is not on PATH."
+        )
     return path
 
 
