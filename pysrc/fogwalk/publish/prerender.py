@@ -1,0 +1,91 @@
+"""What templates call to fill a page in, so that it reads whole before Python has loaded."""
+
+import inspect
+import re
+from base64 import b64encode
+from functools import partial
+from importlib import import_module
+from io import BytesIO
+from pkgutil import resolve_name
+
+import jinja2
+import pygments
+from latex2mathml.converter import convert
+from PIL import Image
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from ..draw import controls
+from ..draw.figure import Page, Pixels, parse_colour
+from ..draw.markup import Html, tag
+from ..draw.numbers import brief, fixed
+
+STAND_IN_SIZE = 96  # pixels: a picture's stand-in travels inside the page, so it is kept small
+
+
+class Prerendered:
+    """A page's figures in their opening state. `page.name` is the figure itself."""
+
+    def __init__(self, colours: str, program: str) -> None:
+        self.page: Page = import_module(f"fogwalk.{program}.page").make_page()
+        # The sheet gives each role its light colour first, and its dark one last.
+        roles = re.findall(r"--([\w-]+):\s*(#[0-9a-f]{6})", colours)
+        self.schemes = {"light": dict(reversed(roles)), "dark": dict(roles)}
+
+    def __getitem__(self, name: str) -> object:
+        return self.page.figures[name]
+
+    def part(self, address: str, element: str = "span", **attributes: object) -> Html:
+        """The slot that shows the view at `address`, such as "fare.loss"."""
+        role, view = self.page.find(address)
+        if role != "picture":
+            return tag(element, view(), data_part=address, **attributes)
+        style = ";".join(
+            f"--{scheme}:url({stand_in(view(partial(colour, roles)))})"
+            for scheme, roles in self.schemes.items()
+        )
+        return tag("canvas", data_part=address, style=style, aria_hidden="true", **attributes)
+
+    def layer(self, address: str, **attributes: object) -> Html:
+        """A slot that covers its plot."""
+        return self.part(address, "div", **{"class_": "layer", **attributes})
+
+
+def colour(roles: dict[str, str], role: str) -> tuple[int, int, int]:
+    return parse_colour(roles[role])
+
+
+def stand_in(pixels: Pixels) -> str:
+    image = Image.frombytes("RGBA", (pixels.width, pixels.height), pixels.rgba)
+    image.thumbnail((STAND_IN_SIZE, STAND_IN_SIZE))
+    file = BytesIO()
+    image.save(file, "WEBP", quality=80)
+    return f"data:image/webp;base64,{b64encode(file.getvalue()).decode()}"
+
+
+def highlight(code: str) -> Html:
+    spans = pygments.highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
+    return tag("pre", tag("code", Html(spans.rstrip())), class_="python", tabindex=0)
+
+
+def source(*names: str) -> Html:
+    """The real source of things in the engine, such as "value.Value"."""
+    found = [inspect.getsource(resolve_name(f"fogwalk.engine.{name}")) for name in names]
+    return highlight("\n\n".join(found))
+
+
+def maths(latex: str, display: str = "inline") -> Html:
+    return Html(convert(latex, display=display))
+
+
+def install(environment: jinja2.Environment) -> None:
+    assert environment.loader
+    colours = environment.loader.get_source(environment, "styles/colours.css")[0]
+    environment.filters.update(fixed=fixed, brief=brief)
+    environment.globals.update(
+        figures=partial(Prerendered, colours),
+        button=controls.button,
+        highlight=highlight,
+        source=source,
+        maths=maths,
+    )
