@@ -19,6 +19,7 @@ from ..draw import controls
 from ..draw.figure import Page, Pixels, parse_colour
 from ..draw.markup import Html, tag
 from ..draw.numbers import brief, fixed
+from .files import site_folder
 
 STAND_IN_SIZE = 96  # pixels: a picture's stand-in travels inside the page, so it is kept small
 
@@ -79,8 +80,7 @@ def maths(latex: str, display: str = "inline") -> Html:
 
 
 def install(environment: jinja2.Environment) -> None:
-    assert environment.loader
-    colours = environment.loader.get_source(environment, "styles/colours.css")[0]
+    colours = (site_folder() / "styles" / "colours.css").read_text(encoding="utf-8")
     environment.filters.update(fixed=fixed, brief=brief)
     environment.globals.update(
         figures=partial(Prerendered, colours),

@@ -1,0 +1,1 @@
+"""The lesson's figures: a module for each, holding its state, its actions and its views."""
