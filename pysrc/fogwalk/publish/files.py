@@ -3,6 +3,7 @@
 import hashlib
 import io
 import zipfile
+from base64 import b64encode
 from pathlib import Path
 
 Files = dict[str, bytes]
@@ -30,6 +31,11 @@ def under(folder: str, files: Files) -> Files:
 
 def sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def integrity(content: bytes) -> str:
+    """The hash in the form that browsers check."""
+    return f"sha256-{b64encode(hashlib.sha256(content).digest()).decode()}"
 
 
 def fingerprint(files: Files) -> str:

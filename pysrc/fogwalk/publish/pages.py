@@ -1,17 +1,15 @@
 """Turns each template in site/pages into a page."""
 
 import re
-from base64 import b64encode
-from hashlib import sha256
 from importlib import import_module
 from importlib.util import find_spec
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from fogwalk.publish.files import Files, site_folder
+from fogwalk.publish.files import Files, integrity, site_folder
 
 
-def render(assets: Files, /, **context: str) -> Files:
+def render(assets: Files, guard: bytes, /, **context: str) -> Files:
     site = site_folder()
     environment = Environment(
         loader=FileSystemLoader([site / "pages", site / "templates"]),
@@ -22,11 +20,10 @@ def render(assets: Files, /, **context: str) -> Files:
     )
     if find_spec("fogwalk.publish.prerender"):
         import_module("fogwalk.publish.prerender").install(environment)
-    guard = assets["guard.js"].decode().strip()
     environment.globals.update(
         context,
-        guard=guard,
-        guard_hash=b64encode(sha256(guard.encode()).digest()).decode(),
+        guard=guard.decode(),
+        guard_hash=integrity(guard),
         text_fonts=[name for name in assets if re.search(r"(serif|sans).*latin-\w+-normal", name)],
     )
     return {

@@ -21,6 +21,7 @@ from fogwalk.publish.files import Files, read, sha256, site_folder, unzipped
 from fogwalk.publish.tools import node, node_modules, pinned_wheels
 
 STDLIB = "python_stdlib.zip"
+AWAITED = ("pyodide.asm.wasm", STDLIB)  # The large files that no page can start without.
 
 
 def build() -> Path:

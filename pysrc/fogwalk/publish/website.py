@@ -4,7 +4,7 @@ Pages and the service worker keep their names. Everything else sits in a folder 
 content, so that no cache can ever pair an old page with a new file.
 """
 
-from fogwalk.publish import bundle, pages, runtime, wheel
+from fogwalk.publish import bundle, licences, offline, pages, runtime, wheel
 from fogwalk.publish.files import Files, fingerprint, read, site_folder, under
 from fogwalk.publish.tools import check_node
 
@@ -15,25 +15,32 @@ def downloads() -> Files:
 
 
 def build(url: str = "") -> Files:
+    """`url` is the site's public address, if known. Only link previews need it."""
     check_node()
     runtime_folder = runtime.build()
     runtime_files = read(runtime_folder)
     runtime_path = f"runtime/{fingerprint(runtime_files)}/"
-    runtime_from_assets = f"../../{runtime_path}"
 
+    # Scripts and the lock file name things relative to the assets folder, where they live.
+    to_runtime = f"../../{runtime_path}"
     own_wheel = wheel.build(runtime_folder / runtime.STDLIB)
-    wheels = own_wheel | under(runtime_from_assets, read(runtime_folder, "*.whl"))
-    needed_to_start = own_wheel | {"pyodide-lock.json": runtime.lock_file(wheels)}
-    for name in ("pyodide.asm.wasm", runtime.STDLIB):
-        needed_to_start[runtime_from_assets + name] = runtime_files[name]
-    sizes = {address: len(content) for address, content in needed_to_start.items()}
-    bundled = bundle.build({"RUNTIME": runtime_from_assets, "DOWNLOADS": sizes})
-
-    assets = bundled.files | own_wheel | read(site_folder() / "static") | downloads()
-    assets["pyodide-lock.json"] = needed_to_start["pyodide-lock.json"]
+    wheels = own_wheel | under(to_runtime, read(runtime_folder, "*.whl"))
+    assets = own_wheel | {"pyodide-lock.json": runtime.lock_file(wheels)}
+    awaited = assets | {to_runtime + name: runtime_files[name] for name in runtime.AWAITED}
+    sizes = {address: len(content) for address, content in awaited.items()}
+    scripts, npm_packages = bundle.build({"RUNTIME": to_runtime, "DOWNLOADS": sizes})
+    guard, service_worker = scripts.pop("guard.js"), scripts.pop("service-worker.js")
+    assets |= scripts | read(site_folder() / "static") | downloads()
     assets_path = f"assets/{fingerprint(assets)}/"
 
-    public_url = url and url.rstrip("/") + "/"
-    files = pages.render(assets, assets=assets_path, runtime=runtime_path, url=public_url)
+    files = pages.render(
+        assets,
+        guard,
+        assets=assets_path,
+        runtime=runtime_path,
+        version=offline.VERSION_TO_COME,
+        url=url and url.rstrip("/") + "/",
+    )
+    files["licences.txt"] = licences.notices(wheels, npm_packages)
     files |= under(assets_path, assets) | under(runtime_path, runtime_files)
-    return files | {".nojekyll": b""}
+    return offline.with_service_worker(files, service_worker) | {".nojekyll": b""}

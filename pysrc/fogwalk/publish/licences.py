@@ -1,0 +1,50 @@
+"""The licence notices of everything that the site hands to a reader."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from fogwalk.publish.files import Files, read, site_folder, unzipped
+from fogwalk.publish.tools import node_modules
+
+LICENCE_FILE = re.compile(r"(^|\.dist-info/(licenses/)?)(licen[cs]e|copying|notice)[^/]*$", re.I)
+
+
+def notices(wheels: Files, npm_packages: set[str]) -> bytes:
+    sections = [*of_wheels(wheels), *of_runtime(), *of_npm(npm_packages)]
+    parts = [f"{title}\n{'=' * len(title)}\n\n{text.strip()}\n" for title, text in sections]
+    heading = "Fogwalk, and the work of others that this site includes.\n"
+    # The byte-order mark says "UTF-8" on servers that do not.
+    return "\n\n".join([heading, *parts]).replace("\r\n", "\n").encode("utf-8-sig")
+
+
+def licence_text(files: Files) -> str:
+    return "\n\n".join(files[name].decode() for name in files if LICENCE_FILE.search(name))
+
+
+def of_wheels(wheels: Files) -> Iterator[tuple[str, str]]:
+    for address, content in wheels.items():
+        name, version, *_ = address.rpartition("/")[2].split("-")
+        if name != "stdlib":  # That is part of Python, whose notice is with the runtime's.
+            yield f"{name} {version}", licence_text(unzipped(content))
+
+
+def of_runtime() -> Iterator[tuple[str, str]]:
+    """Notices kept in site/licences, because no package brings them. The first line is a title."""
+    for content in read(site_folder() / "licences").values():
+        title, _, text = content.decode().partition("\n")
+        yield title.strip(), text
+
+
+def of_npm(packages: set[str]) -> Iterator[tuple[str, str]]:
+    """These packages and those they depend on, which some have already bundled into themselves."""
+    found, waiting = {}, set(packages)
+    while waiting:
+        name = waiting.pop()
+        found[name] = json.loads((node_modules() / name / "package.json").read_bytes())
+        waiting |= found[name].get("dependencies", {}).keys() - found.keys()
+    for name, package in sorted(found.items()):
+        text = licence_text(read(node_modules() / name, "*"))
+        author = package.get("author", "its authors")
+        author = author["name"] if isinstance(author, dict) else author
+        yield f"{name} {package['version']}", text or f"By {author}, under {package['license']}."
