@@ -1,25 +1,23 @@
 """Turns each template in site/pages into a page."""
 
 import re
-from importlib import import_module
-from importlib.util import find_spec
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from fogwalk.publish import prerender
 from fogwalk.publish.files import Files, integrity, site_folder
 
 
 def render(assets: Files, guard: bytes, /, **context: str) -> Files:
     site = site_folder()
     environment = Environment(
-        loader=FileSystemLoader([site / "pages", site / "templates"]),
+        loader=FileSystemLoader([site / "pages", site / "templates", site]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    if find_spec("fogwalk.publish.prerender"):
-        import_module("fogwalk.publish.prerender").install(environment)
+    prerender.install(environment)
     environment.globals.update(
         context,
         guard=guard.decode(),
