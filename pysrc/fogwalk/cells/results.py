@@ -1,0 +1,82 @@
+"""What a run ends with, drawn from the worker's reports."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..draw.markup import Child, Html, join, tag
+from ..draw.numbers import brief
+from ..engine import Value
+from . import activation as activations
+from . import graph, losses
+
+
+def words(text: str) -> Html:
+    """A sentence in which `this` is code."""
+    parts = text.split("`")
+    return join(tag("code", part) if index % 2 else part for index, part in enumerate(parts))
+
+
+def note(text: str) -> Html:
+    return tag("p", words(text))
+
+
+def hint(text: str) -> Html:
+    return tag("p", tag("b", "Not yet."), " ", words(text), class_="hint", role="alert")
+
+
+def praise(text: str) -> Html:
+    return tag("p", tag("b", "Correct."), " ", words(text), class_="praise")
+
+
+def problem(text: str) -> Html:
+    return tag("p", text, class_="error", role="alert")
+
+
+def error(told: str, advice: str) -> Html:
+    return tag("div", tag("pre", told), advice and note(advice), class_="error", role="alert")
+
+
+def plot(marks: Html, *caption: Child) -> Html:
+    chart = tag("div", tag("div", marks, class_="plot"), class_="chart")
+    return tag("div", chart, tag("p", *caption, class_="caption"))
+
+
+def value_graph(listed: list[Any], total: int) -> Html:
+    nodes = [graph.Node(*node) for node in listed]
+    caption = f"The result is {brief(nodes[-1].number)}. "
+    caption += "Each slope says how fast it moves when that box's number does."
+    if total > len(nodes):
+        caption += f" These are the nearest {len(nodes)} of {total:,} values."
+    scrolling = {"tabindex": 0, "role": "group", "aria_label": "How the result was made"}
+    drawn = tag("div", graph.draw(nodes), class_="graph", **scrolling)
+    return tag("div", drawn, tag("p", caption, class_="caption"))
+
+
+def loss_curve(places: list[Any], count: int, first: float, last: float) -> Html:
+    return plot(losses.draw(places), losses.summary(count, first, last))
+
+
+def activation(steps: Any, outputs: Any) -> tuple[Callable[[Value], Value], Html]:
+    formula = activations.read(steps, outputs)
+    ends = [brief(formula(x)[0], 2) for x in (-4.0, 0.0, 4.0)]
+    shown = plot(
+        activations.draw(formula),
+        tag("b", "Your activation", class_="yes"),
+        " (solid) and ",
+        tag("b", "its slope", class_="slope"),
+        " (dashed). At −4, 0 and 4 it gives {}, {} and {}. ".format(*ends),
+        "The network now uses it: ",
+        tag("a", "go to the network", href="#network"),
+        " and press Train.",
+    )
+    return activations.as_function(formula), shown
+
+
+DRAWINGS: dict[str, Callable[..., Html]] = {
+    "note": note,
+    "hint": hint,
+    "praise": praise,
+    "error": error,
+    "graph": value_graph,
+    "losses": loss_curve,
+}

@@ -1,0 +1,115 @@
+"""Runs a cell's code, and reports what happens as lines of JSON. This is the worker's side."""
+
+import ast
+import builtins
+import io
+import linecache
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from inspect import CO_COROUTINE
+from json import dumps
+from types import ModuleType
+from typing import Any, NoReturn
+
+from ..engine import Value
+from . import activation, graph, losses
+from .errors import FILENAME, explain
+from .exercises import EXERCISES, Mistake
+from .printing import Printer
+
+Report = list[object]
+SPARE_MEMORY = 4_000_000  # bytes, given back so that running out of memory can still be reported
+STREAMS = ("stdout", "stderr", "__stdout__", "__stderr__")
+
+
+async def run(name: str, code: str, send: Callable[[str], None]) -> None:
+    """Run `code` as the cell called `name`. It may leave the interpreter in any state."""
+
+    def report(*parts: object) -> None:
+        send(dumps(parts))
+
+    printer = Printer(lambda text: report("printed", text))
+    module = ModuleType("__main__")
+    results: list[Report] = []
+    spare = bytearray(SPARE_MEMORY)
+    report("running")
+    try:
+        with surroundings(module, printer):
+            last = await evaluate(code, vars(module))
+            results += show(last, vars(module), printer)
+            with redirect_stdout(io.StringIO()):  # our own calls of their functions stay quiet
+                results += examine(name, vars(module))
+        ending = "right" if name in EXERCISES else "finished"
+    except Mistake as mistake:
+        results.append(["hint", str(mistake)])
+        ending = "wrong"
+    except SystemExit as leaving:
+        results.append(["note", f"The code called `sys.exit({leaving.code!r:.200})`."])
+        ending = "exited"
+    except BaseException as error:
+        spare.clear()
+        results.append(["error", *explain(error, code)])
+        ending = "failed"
+    printer.finish()
+    for result in results:
+        report(*result)
+    report("ended", ending)
+
+
+async def evaluate(code: str, names: dict[str, Any]) -> object:
+    """Run the code, and give the value of its last line if that has one."""
+    linecache.cache[FILENAME] = (len(code), None, code.splitlines(keepends=True), FILENAME)
+    statements = ast.parse(code, FILENAME)
+    last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
+    if statements.body and isinstance(ending := statements.body[-1], ast.Expr):
+        last = ending.value
+        statements.body.pop()
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    body = compile(statements, FILENAME, "exec", flags)
+    for part in body, compile(ast.Expression(last), FILENAME, "eval", flags):
+        value = eval(part, names)
+        if part.co_flags & CO_COROUTINE:
+            value = await value
+    return value
+
+
+def show(last: object, names: dict[str, Any], printer: Printer) -> Iterator[Report]:
+    if isinstance(last, Value):
+        yield ["graph", *graph.describe(last, names)]
+    elif numbers := losses.as_losses(last):
+        if len(numbers) <= losses.FEW:
+            printer.write(f"{last!r}\n")
+        yield ["losses", *losses.describe(numbers)]
+    elif last is not None:
+        printer.write(f"{last!r}\n")
+
+
+def examine(name: str, names: dict[str, Any]) -> Iterator[Report]:
+    if name == "activation":
+        yield ["activation", *activation.record(names)]
+    elif name in EXERCISES:
+        yield ["praise", EXERCISES[name](names)]
+
+
+@contextmanager
+def surroundings(module: ModuleType, printer: Printer) -> Iterator[None]:
+    """Make the code the main program, then put back what reporting on it relies on."""
+    streams = {name: getattr(sys, name) for name in ("stdin", *STREAMS)}
+    kept = [
+        (vars(builtins), vars(builtins).copy()),
+        (vars(sys), streams),
+        (sys.modules, {"__main__": sys.modules["__main__"]}),
+    ]
+    vars(builtins)["input"] = refuse_input
+    vars(sys).update(dict.fromkeys(STREAMS, printer), stdin=io.StringIO())
+    sys.modules["__main__"] = module
+    try:
+        yield
+    finally:
+        for place, contents in kept:
+            place.update(contents)
+
+
+def refuse_input(prompt: object = "") -> NoReturn:
+    raise EOFError("A cell cannot ask with input(). Put the answer in the code, like km = 5.")

@@ -1,0 +1,34 @@
+// Starts Python away from the page, and runs one cell's code in it. See cells/running.py.
+import { loadPyodide } from "./python.js";
+
+const MOST_MEMORY = 512 * 2 ** 20;
+const report = (mishap) => postMessage(JSON.stringify([mishap]));
+
+// Left alone, Python would grow until the browser killed the whole tab. Now it gets a MemoryError.
+const { grow } = WebAssembly.Memory.prototype;
+WebAssembly.Memory.prototype.grow = function (pages) {
+  if (this.buffer.byteLength + pages * 2 ** 16 > MOST_MEMORY) throw new RangeError("Out of memory");
+  return grow.call(this, pages);
+};
+
+// Pyodide would wait for ever for a file that does not come, or that comes under the wrong type.
+WebAssembly.instantiateStreaming = (download, imports) =>
+  Promise.resolve(download)
+    .then((response) => response.arrayBuffer())
+    .then((bytes) => WebAssembly.instantiate(bytes, imports))
+    .catch(() => report("unavailable"));
+
+async function start() {
+  const pyodide = await loadPyodide({ packages: ["micropip"], stdout() {}, stderr() {} });
+  await pyodide.pyimport("micropip").install("fogwalk");
+  pyodide._api.on_fatal = () => report("crashed");
+  return pyodide.pyimport("fogwalk.browser.worker");
+}
+
+const started = start().catch(() => report("unavailable"));
+
+onmessage = async ({ data: [name, code] }) => {
+  const python = await started;
+  console.error = console.warn; // From here on a fault is the cell's, and the cell shows it.
+  await python?.run(name, code).catch(() => report("crashed"));
+};
