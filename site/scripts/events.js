@@ -7,8 +7,9 @@
 //                the phase is "start", "move", "end" or "cancel"
 //   data-keys    (right, up, value) for an arrow key, each −1, 0 or 1
 //   data-point   (value) on hover or focus, and ("") on leaving
+//   data-submit  () for Ctrl+Enter or Cmd+Enter anywhere inside
 //
-// The last three take their value from data-value.
+// Drag, keys and point take their value from data-value.
 import { Idiomorph } from "idiomorph";
 
 const waiting = [];
@@ -61,6 +62,12 @@ on("keydown", "keys", (element, action, event) => {
   if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
   event.preventDefault();
   send(action, ...ARROWS[event.key], element.dataset.value ?? "");
+});
+
+on("keydown", "submit", (element, action, event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  if (!event.repeat) send(action);
 });
 
 for (const type of ["pointerover", "focusin"]) {

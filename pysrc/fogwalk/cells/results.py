@@ -7,7 +7,7 @@ from ..draw.markup import Child, Html, join, tag
 from ..draw.numbers import brief
 from ..engine import Value
 from . import activation as activations
-from . import graph, losses
+from . import boxes, graph, losses
 
 
 def words(text: str) -> Html:
@@ -48,7 +48,7 @@ def value_graph(listed: list[Any], total: int) -> Html:
     if total > len(nodes):
         caption += f" These are the nearest {len(nodes)} of {total:,} values."
     scrolling = {"tabindex": 0, "role": "group", "aria_label": "How the result was made"}
-    drawn = tag("div", graph.draw(nodes), class_="graph", **scrolling)
+    drawn = tag("div", boxes.draw(nodes), class_="graph", **scrolling)
     return tag("div", drawn, tag("p", caption, class_="caption"))
 
 

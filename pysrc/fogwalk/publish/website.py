@@ -4,14 +4,14 @@ Pages and the service worker keep their names. Everything else sits in a folder 
 content, so that no cache can ever pair an old page with a new file.
 """
 
-from fogwalk.publish import bundle, licences, offline, pages, runtime, wheel
+from fogwalk.publish import bundle, download, licences, offline, pages, runtime, wheel
 from fogwalk.publish.files import Files, fingerprint, read, site_folder, under
 from fogwalk.publish.tools import check_node
 
 
 def downloads() -> Files:
     """Generated files for readers to save. Pages link to them as `{{ assets }}NAME`."""
-    return {}
+    return download.build()
 
 
 def build(url: str = "") -> Files:
