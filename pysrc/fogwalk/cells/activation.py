@@ -109,7 +109,7 @@ def as_function(formula: Formula) -> Callable[[Value], Value]:
 
 
 def draw(formula: Formula) -> Html:
-    values, slopes = zip(*map(formula, PLACES), strict=True)
+    values, slopes = zip(*[formula(x) for x in PLACES], strict=True)
     low, high = min(*values, *slopes), max(*values, *slopes, 0.1)
     margin = (high - min(low, 0)) / 50  # keeps a flat stretch off the edge, where it would be cut
     chart = Chart(ACROSS, Scale(min(low, 0) - margin, headroom(high) + margin))

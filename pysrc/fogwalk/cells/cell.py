@@ -36,6 +36,7 @@ class Cell(Figure):
         self.edits = self.last_saved = Edit()
         self.unsaved = False
         self.running = False
+        self.activation: Callable[[Value], Value] | None = None  # waiting for the network
         self._clear("")
 
     @property
@@ -136,7 +137,7 @@ class Cell(Figure):
         self._end(news)
         self.printed, self.reports = "", 0
         self.results: list[Html] = []
-        self.activation: Callable[[Value], Value] | None = None
+        self.activation = None
 
     def _end(self, news: str) -> None:
         self.running, self.news = False, news
