@@ -20,9 +20,12 @@ def sources() -> Files:
 
 def build(stdlib: Path) -> Files:
     """The compiled wheel, under its file name. `stdlib` only makes Pyodide start sooner."""
-    stem = f"fogwalk-{distribution('fogwalk').version}"
+    installed = distribution("fogwalk")
+    stem = f"fogwalk-{installed.version}"
     name = f"{stem}-py3-none-any.whl"
-    content = zipped(with_metadata(stem, sources()))
+    licence = (installed.read_text("licenses/LICENSE") or "").encode()
+    files = sources() | {f"{stem}.dist-info/licenses/LICENSE": licence}
+    content = zipped(with_metadata("fogwalk", installed.version, files))
 
     def compile_wheel(folder: Path) -> None:
         (folder / name).write_bytes(content)
@@ -32,17 +35,13 @@ def build(stdlib: Path) -> Files:
     return read(cached("wheel", inputs, compile_wheel))
 
 
-def with_metadata(stem: str, files: Files) -> Files:
-    """Add what makes a zip a wheel. It requires nothing, since the browser runs WebAssembly."""
-    installed = distribution("fogwalk")
+def with_metadata(project: str, version: str, files: Files) -> Files:
+    """Add what makes a zip a wheel, one that requires no other."""
     metadata = {
-        "METADATA": f"Metadata-Version: 2.4\nName: fogwalk\nVersion: {installed.version}\n"
-        "License-Expression: MIT\n",
-        "WHEEL": "Wheel-Version: 1.0\nGenerator: fogwalk\nRoot-Is-Purelib: true\n"
-        "Tag: py3-none-any\n",
-        "licenses/LICENSE": installed.read_text("licenses/LICENSE") or "",
+        "METADATA": f"Metadata-Version: 2.1\nName: {project}\nVersion: {version}\n",
+        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
-    info = f"{stem}.dist-info/"
+    info = f"{project}-{version}.dist-info/"
     files = files | {info + name: text.encode() for name, text in metadata.items()}
     record = [f"{name},sha256={digest(files[name])},{len(files[name])}\n" for name in files]
     return files | {f"{info}RECORD": "".join([*record, f"{info}RECORD,,\n"]).encode()}

@@ -2,9 +2,6 @@
 // is missing. So they are all fetched here at once, counted, and handed over when it asks.
 import { fail } from "./fail.js";
 
-const realFetch = fetch;
-const realInstantiate = WebAssembly.instantiateStreaming;
-
 /** Read a response to its end, and check that it is as long as the build made it. */
 async function receive(response, size, onBytes) {
   if (!response.ok) throw new Error(`${response.url}: status ${response.status}`);
@@ -18,6 +15,8 @@ async function receive(response, size, onBytes) {
 }
 
 export function downloadRuntime(onProgress) {
+  const realFetch = fetch;
+  const realInstantiate = WebAssembly.instantiateStreaming;
   const total = Object.values(DOWNLOADS).reduce((sum, size) => sum + size);
   let received = 0;
   const count = (bytes) => onProgress((received += bytes) / total);
@@ -30,8 +29,8 @@ export function downloadRuntime(onProgress) {
     // WebAssembly compiles as it arrives. The others are of no use until they are whole.
     responses.set(url, url.endsWith(".wasm") ? response : arrival.then(() => response));
     // A damaged copy must not be what a reload finds in the browser's cache.
-    arrival.catch(() => realFetch(url, { cache: "reload" }).then((again) => again.blob()))
-      .catch(() => {});
+    const replaceCached = async () => (await realFetch(url, { cache: "reload" })).blob();
+    arrival.catch(replaceCached).catch(() => {});
     await arrival;
   });
   const arrived = Promise.all(arrivals);

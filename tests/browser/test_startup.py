@@ -1,0 +1,69 @@
+"""What a reader sees and can do while Python is on its way."""
+
+import pytest
+from playwright.sync_api import expect
+
+from bench.startup import gzipped_bytes_before_ready, note_when_ready
+from fogwalk.publish.files import site_folder
+from harness.hosting import SubPathHandler, serve, serve_holding_back
+from harness.pages import wait_for_python
+
+PAGES = sorted(path.name for path in site_folder().glob("pages/*.html"))
+
+LAYOUT = """async () => {
+  await document.fonts.ready;
+  return [...document.querySelectorAll("h1, h2, figure, footer")].map((element) =>
+    Math.round(element.getBoundingClientRect().top + scrollY));
+}"""
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("path", PAGES)
+def test_the_page_is_whole_before_python_and_does_not_shift(site_dir, new_page, path, width):
+    with serve_holding_back(site_dir, ".wasm") as (url, release):
+        page = new_page(url, viewport={"width": width, "height": 800})
+        note_when_ready(page)
+        page.goto(path)
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        expect(page.get_by_role("progressbar", name="Python downloaded")).to_be_visible()
+        before = page.evaluate(LAYOUT)
+        release()
+        wait_for_python(page)
+        expect(page.locator("#loading-note")).to_be_hidden()
+        assert page.evaluate(LAYOUT) == before
+        assert 5e6 < gzipped_bytes_before_ready(page, site_dir) <= 7e6
+
+
+def test_a_slow_connection_shows_progress_and_loses_nothing(site_dir, new_page):
+    with serve_holding_back(site_dir, ".wasm") as (url, release):
+        page = new_page(url)
+        page.clock.install()
+        page.goto(url)
+        progress = page.get_by_role("progressbar", name="Python downloaded")
+        expect(progress).not_to_have_attribute("value", "0")
+        page.clock.fast_forward("30:00")
+        assert 0 < float(progress.get_attribute("value")) < 1
+        expect(page.locator("html")).to_have_attribute("data-python", "loading")
+
+        slider = page.locator("#fare").get_by_role("slider", name="Starting fee")
+        loss = page.locator("#fare [data-readout=loss]").first
+        first_loss = loss.inner_text()
+        slider.press("End")
+        page.locator("#valley").get_by_role("button", name="Step", exact=True).click(click_count=2)
+        release()
+        wait_for_python(page)
+        expect(slider).to_have_value(slider.get_attribute("max"))
+        expect(loss).not_to_have_text(first_loss)
+        expect(page.locator("#valley [data-readout=steps]").first).to_have_text("2")
+
+
+def test_a_server_that_knows_only_the_oldest_file_types(site_dir, new_page):
+    class Plain(SubPathHandler):
+        def guess_type(self, path):
+            known = str(path).endswith((".html", ".css", ".js", ".svg"))
+            return super().guess_type(path) if known else "application/octet-stream"
+
+    with serve(site_dir, Plain) as url:
+        page = new_page(url)
+        page.goto(url)
+        wait_for_python(page)
