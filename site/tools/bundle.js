@@ -30,7 +30,10 @@ const options = {
   logLevel: "error",
   loader: { ".woff2": "file", ".svg": "dataurl" },
   external: ["node:*", "ws"], // Pyodide imports these only under Node.
-  alias: { "@webreflection/idb-map/sync": "./scripts/boot/no-storage.js" },
+  alias: {
+    "@webreflection/idb-map": "./scripts/boot/no-storage.js",
+    "@webreflection/idb-map/sync": "./scripts/boot/no-storage.js",
+  },
   define: Object.fromEntries(Object.entries(constants).map(([k, v]) => [k, JSON.stringify(v)])),
   plugins: [withoutPyScriptPlugins],
 };

@@ -24,12 +24,12 @@ async function register(workers) {
   workers.onmessage = ({ data: { version } }) => {
     state.offline = "ready";
     if (version === announced) return;
-    announced = version;
     say(
-      openedFromCopy
+      announced
         ? "A newer version is saved. You will see it when you next open this page."
         : "Saved on this device. The whole site now works offline.",
     );
+    announced = version;
   };
   const greet = async () => (await workers.ready).active.postMessage({ version: state.version });
   workers.oncontrollerchange = greet;
