@@ -9,7 +9,7 @@
 //   data-point   (value) on hover or focus, and ("") on leaving
 //   data-submit  () for Ctrl+Enter or Cmd+Enter anywhere inside
 //
-// Drag, keys and point take their value from data-value.
+// Drag, keys and point take their value from data-value. A slider that has one passes it on too.
 import { Idiomorph } from "idiomorph";
 
 const waiting = [];
@@ -31,8 +31,10 @@ on("click", "action", (element, action) => {
 
 on("input", "action", (element, action) => {
   if (element.type === "checkbox") send(action, element.checked);
-  else if (element.type === "range") send(action, element.valueAsNumber);
-  else if (element.type === "file") {
+  else if (element.type === "range") {
+    const { value } = element.dataset;
+    send(action, element.valueAsNumber, ...(value === undefined ? [] : [value]));
+  } else if (element.type === "file") {
     if (element.files.length) send(action, element.files[0]);
     element.value = ""; // or the same file could not be opened twice
   } else if (element.type !== "radio") send(action, element.value);

@@ -1,8 +1,11 @@
 """Starts the lesson."""
 
 from ..lesson.page import make_page
+from . import cells
 from .driver import Driver
 
 
 def start() -> None:
-    Driver(make_page()).start()
+    driver = Driver(make_page())
+    cells.connect(driver)
+    driver.start()

@@ -3,12 +3,15 @@
 Grids run left to right, then top to bottom. Results are in percent of the grid's box.
 """
 
+import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 Edge = tuple[int, int]  # two neighbouring nodes: the first is above the level, the second is not
 MIXED = re.compile(b"[\x01-\x0e]")
-MOST = 1e30  # heights may be infinite or missing, and the line must still land somewhere
+PIT = -1e30
+UNSEEN = 0.03  # percent
 
 
 def outline(heights: Sequence[float], size: int, level: float = 0.0) -> str:
@@ -19,7 +22,7 @@ def outline(heights: Sequence[float], size: int, level: float = 0.0) -> str:
 def region(heights: Sequence[float], size: int, level: float) -> str:
     """An SVG path, to be filled, around everything above `level`."""
     # A border of bottomless pits closes every line along the edge of the grid.
-    pit = [-MOST]
+    pit = [PIT]
     fenced = pit * (size + 2)
     for start in range(0, size * size, size):
         fenced += [*pit, *heights[start : start + size], *pit]
@@ -53,7 +56,7 @@ def trace_lines(
     def crossing(edge: Edge) -> tuple[float, float]:
         high, low = edge
         share = (heights[high] - level) / (heights[high] - heights[low])
-        share = share if 0 <= share <= 1 else 0.5
+        share = share if 0 <= share <= 1 else 0.5  # a height may be infinite or missing
         (y, x), (to_y, to_x) = divmod(high, size), divmod(low, size)
         return (x + share * (to_x - x) - border) * scale, (y + share * (to_y - y) - border) * scale
 
@@ -69,10 +72,11 @@ def trace_lines(
 
 
 def path(line: Sequence[tuple[float, float]]) -> str:
-    """Leaves out the corners in the middle of a level or upright stretch."""
-    bends = [
-        b
-        for a, b, c in zip(line, line[1:], line[2:], strict=False)
-        if abs((b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])) > 1e-9
-    ]
-    return "M" + " ".join([f"{x:.2f} {y:.2f}" for x, y in (line[0], *bends, line[-1])])
+    """Leaves out corners that bend the line too little to see."""
+    kept = [line[0]]
+    for (x, y), (next_x, next_y) in pairwise(line[1:]):
+        last_x, last_y = kept[-1]
+        bend = (x - last_x) * (next_y - last_y) - (y - last_y) * (next_x - last_x)
+        if abs(bend) > UNSEEN * math.hypot(next_x - last_x, next_y - last_y):
+            kept.append((x, y))
+    return "M" + " ".join([f"{x:.2f} {y:.2f}" for x, y in (*kept, line[-1])])

@@ -38,6 +38,9 @@ class Figure:
     def tick(self, seconds: float, reduced_motion: bool) -> None:
         """Move on by one frame, `seconds` after the last."""
 
+    def follow(self) -> None:
+        """Catch up, after anything in this figure's group has changed."""
+
 
 class Page:
     """Figures by name. Those in one group share state, so a change to one redraws them all."""
@@ -57,13 +60,18 @@ class Page:
         if role != "action":
             raise ValueError(f"{address} is not an action.")
         method(*arguments)
-        self.changed |= self.groups[address.split(".")[0]]
+        self.touch(address.split(".")[0])
 
     def tick(self, seconds: float, reduced_motion: bool = False) -> None:
         for name, figure in self.figures.items():
             if figure.playing:
                 figure.tick(seconds, reduced_motion)
-                self.changed |= self.groups[name]
+                self.touch(name)
+
+    def touch(self, name: str) -> None:
+        self.changed |= self.groups[name]
+        for member in self.groups[name]:
+            self.figures[member].follow()
 
     @property
     def playing(self) -> bool:

@@ -24,6 +24,12 @@ def brief(number: float, digits: int = 6) -> str:
     return f"{brief(float(mantissa), digits)}×10{str(int(exponent)).translate(RAISED)}"
 
 
+def money(number: float, most_places: int = 4) -> str:
+    """Two places, and more only where they are not zeros."""
+    text = fixed(number, most_places)
+    return text if "×" in text else text[: 2 - most_places] + text[2 - most_places :].rstrip("0")
+
+
 def signed(number: float, places: int = 2) -> str:
     text = fixed(number, places)
     return text if text.startswith("−") else f"+{text}"

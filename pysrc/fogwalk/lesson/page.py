@@ -1,7 +1,44 @@
 """Every figure of the lesson, under the name that the templates use."""
 
+from ..cells.cell import make_cells
 from ..draw.figure import Page
+from .network.any_knob import AnyKnob
+from .network.box import Box
+from .network.network import Network
+from .network.neuron import OneNeuron
+from .one_weight import OneWeight
+from .question import Question
+from .slope import Probes
+from .valley import wave
+from .valley.comparison import Comparison
+from .valley.fare import Fare
+from .valley.receipt import Receipt
+from .valley.rides import Rides
+from .valley.taxi import RIDES, Taxi
+from .valley.valley import Valley
+from .valley.votes import Votes
+from .valley.walk import Walker
 
 
 def make_page() -> Page:
-    return Page()
+    taxi = Walker(Taxi(RIDES))
+    valley = Valley("valley", taxi, turn=0.5)
+    one_weight, neuron, network = OneWeight(), OneNeuron("neuron"), Network("network")
+    return Page(
+        {
+            "fare": Fare("fare", taxi),
+            "valley": valley,
+            "too_big": Question("too_big", valley.too_big()),
+            "walks": Comparison(valley),
+            "rides": Rides("rides", taxi),
+            "receipt": Receipt(taxi),
+            "votes": Votes(taxi),
+        },
+        {"probes": Probes()},
+        {"one_weight": one_weight, "overshoot": Question("overshoot", one_weight.overshoot())},
+        {"lumpy": Valley("lumpy", Walker(wave.readings()), turn=-0.45, starts=wave.STARTS)},
+        {"neuron": neuron, "enough": Question("enough", neuron.one_is_not_enough())},
+        {"box": Box("box")},
+        {"network": network, "any_knob": AnyKnob(network)},
+        *make_cells(),
+    )

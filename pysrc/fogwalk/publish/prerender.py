@@ -18,7 +18,7 @@ from pygments.lexers import PythonLexer
 from ..draw import controls
 from ..draw.figure import Page, Pixels, parse_colour
 from ..draw.markup import Html, tag
-from ..draw.numbers import brief, fixed
+from ..draw.numbers import brief, fixed, money
 from .files import site_folder
 
 STAND_IN_SIZE = 96  # pixels: a picture's stand-in travels inside the page, so it is kept small
@@ -81,9 +81,10 @@ def maths(latex: str, display: str = "inline") -> Html:
 
 def install(environment: jinja2.Environment) -> None:
     colours = (site_folder() / "styles" / "colours.css").read_text(encoding="utf-8")
-    environment.filters.update(fixed=fixed, brief=brief)
+    environment.filters.update(fixed=fixed, brief=brief, money=money)
     environment.globals.update(
         figures=partial(Prerendered, colours),
+        module=import_module,  # so that the prose can work its numbers out
         button=controls.button,
         highlight=highlight,
         source=source,

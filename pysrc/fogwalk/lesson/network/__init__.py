@@ -1,0 +1,1 @@
+"""From one fence to a network of them."""

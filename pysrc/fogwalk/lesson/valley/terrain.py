@@ -1,0 +1,92 @@
+"""The loss as a stack of thin, flat sheets, like an architect's model of a hill.
+
+A sheet is traced once. To look from another side, each needs only a new transform.
+"""
+
+import math
+from functools import cached_property
+
+from ...draw.chart import STRETCH, Chart, Place
+from ...draw.contours import region
+from ...draw.markup import Html, tag
+from .camera import Camera
+from .problem import Problem
+
+SQUEEZE = (
+    0.6  # losses well above this are drawn by their logarithm, or the walls would be all we saw
+)
+HAIRLINE = {"vector_effect": "non-scaling-stroke"}
+BASE = 0.06  # the thickness under the lowest point
+
+
+class Terrain:
+    def __init__(self, name: str, problem: Problem, nodes: int = 73, sheets: int = 44) -> None:
+        self.name, self.problem, self.nodes, self.sheets = name, problem, nodes, sheets
+
+    @cached_property
+    def losses(self) -> list[float]:
+        return self.survey(self.nodes)
+
+    def survey(self, nodes: int) -> list[float]:
+        (across, up), loss = self.problem.knobs, self.problem.loss
+        firsts = across.spread(nodes)
+        return [loss(a, b) for b in reversed(up.spread(nodes)) for a in firsts]
+
+    @cached_property
+    def span(self) -> Place:
+        """The lowest and the highest ground, squeezed."""
+        low, high = (math.log1p(x / SQUEEZE) for x in (self.problem.floor, max(self.survey(13))))
+        return low, max(high, low + 0.1)
+
+    def height(self, loss: float) -> float:
+        """From `BASE` at the best loss to 1 at the worst."""
+        low, high = self.span
+        return BASE + (1 - BASE) * (math.log1p(loss / SQUEEZE) - low) / (high - low)
+
+    def loss_at(self, height: float) -> float:
+        low, high = self.span
+        return SQUEEZE * math.expm1(low + (high - low) * (height - BASE) / (1 - BASE))
+
+    def locate(self, camera: Camera, a: float, b: float, loss: float | None = None) -> Place:
+        loss = self.problem.loss(a, b) if loss is None else loss
+        return camera.project(*self.problem.knobs.percent(a, b), self.height(loss))
+
+    def pick(self, camera: Camera, left: float, top: float) -> Place | None:
+        """The knobs of the ground seen at a place on the screen: follow the line of sight down."""
+        knobs: Chart = self.problem.knobs
+        for level in range(200, -1, -1):
+            u, v = camera.unproject(left, top, level / 200)
+            place = knobs.place(u / 100, v / 100)
+            if knobs.holds(*place) and self.height(self.problem.loss(*place)) >= level / 200:
+                return place
+        return None
+
+    @cached_property
+    def outlines(self) -> Html:
+        # Near a bottom, the root of the loss climbs in straight lines, so it interpolates best.
+        def root(loss: float) -> float:
+            return math.copysign(abs(loss - self.problem.floor) ** 0.5, loss - self.problem.floor)
+
+        roots = list(map(root, self.losses))
+        levels = [root(self.loss_at((sheet + 0.5) / self.sheets)) for sheet in range(self.sheets)]
+        paths = [
+            tag("path", id=f"{self.name}-{sheet}", d=region(roots, self.nodes, level), **HAIRLINE)
+            for sheet, level in enumerate(levels)
+        ]
+        return tag("defs", paths)
+
+    def stack(self, camera: Camera) -> Html:
+        """Each sheet is drawn twice: in shadow where it rests, and lit on top."""
+        a, b, c, d, e, f = camera.matrix
+        start = f"matrix({a:.4f} {b:.4f} {c:.4f} {d:.4f} {e:.2f}"
+        thickness = camera.rise / self.sheets
+        faces = {"lit": 1} if camera.flat else {"shaded": 0, "lit": 1}
+        # Written as one string each, since this runs on every frame of a turn.
+        uses = [
+            f'<use href="#{self.name}-{sheet}" class="{face}" style="--up:{sheet / self.sheets:.2f}"'
+            f' transform="{start} {f - (sheet + lift) * thickness:.2f})"/>'
+            for sheet in range(self.sheets)
+            for face, lift in faces.items()
+        ]
+        style = "sheets flat" if camera.flat else "sheets"
+        return tag("svg", Html("".join(uses)), viewBox="0 0 100 100", class_=style, **STRETCH)
