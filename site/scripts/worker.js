@@ -29,6 +29,9 @@ const started = start().catch(() => report("unavailable"));
 
 onmessage = async ({ data: [name, code] }) => {
   const python = await started;
-  console.error = console.warn; // From here on a fault is the cell's, and the cell shows it.
+  // From here on a fault is the reader's code's, not the site's, and the cell shows it.
+  console.error = console.warn;
+  onerror = () => true;
+  onunhandledrejection = (event) => event.preventDefault();
   await python?.run(name, code).catch(() => report("crashed"));
 };

@@ -72,7 +72,7 @@ def check(formula: Formula) -> None:
                     f"At x = {brief(x)} the {what} is {brief(number, 3)}, which a network cannot "
                     "learn from. A neuron's total can be any number: zero and negative ones too."
                 )
-    model = MLP([1, 1, 1], activation=as_function(formula))
+    model = MLP([1, 2, 2, 1], activation=as_function(formula))
     try:
         fit(model, [((0.0,), 0)], SGD(model.parameters()), steps=1)
     except (TraceError, RecursionError):

@@ -10,7 +10,7 @@ from ..engine import Value
 from .examples import EXAMPLES, Example
 from .saved import Edit, Shelf
 
-LONGEST_REPORT = 100_000  # characters, well above what `running` ever sends
+LONGEST_REPORT = 200_000  # characters, well above what `running` ever sends
 MOST_REPORTS = 20_000
 
 ENDINGS = {

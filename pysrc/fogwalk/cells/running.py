@@ -39,13 +39,14 @@ async def run(name: str, code: str, send: Callable[[str], None]) -> None:
             last = await evaluate(code, vars(module))
             results += show(last, vars(module), printer)
             with redirect_stdout(io.StringIO()):  # our own calls of their functions stay quiet
-                results += examine(name, vars(module))
+                results[:0] = examine(name, vars(module))
         ending = "right" if name in EXERCISES else "finished"
     except Mistake as mistake:
-        results.append(["hint", str(mistake)])
+        results.insert(0, ["hint", str(mistake)])
         ending = "wrong"
     except SystemExit as leaving:
-        results.append(["note", f"The code called `sys.exit({leaving.code!r:.200})`."])
+        reason = "" if leaving.code is None else f"{leaving.code!r:.200}"
+        results.append(["note", f"The code called `sys.exit({reason})`."])
         ending = "exited"
     except BaseException as error:
         spare.clear()

@@ -33,11 +33,11 @@ random = Random(0)
 places = [(random.uniform(-2, 2), random.uniform(-2, 2)) for _ in range(60)]
 points = [((x, y), x * x + y * y < 2) for x, y in places]
 
-model = MLP([2, 6, 1])
+model = MLP([2, 8, 1])
 optimizer = Adam(model.parameters(), rate=0.1)
-for step in range(101):
+for step in range(301):
     loss = train_step(model, points, optimizer)
-    if step % 20 == 0:
+    if step % 50 == 0:
         print(f"step {step:3}: loss {loss:.3f}")
 
 right = sum((model(place).data > 0) == inside for place, inside in points)
