@@ -16,6 +16,7 @@ from harness.pages import wait_for_offline, wait_for_python
 STOCK = "stock PyScript"
 STOCK_PAGE = """<!doctype html>
 <html data-python="loading">
+<link rel="icon" href="data:,">
 <script type="module" src="pyscript/core.js"></script>
 <script type="py"
   config='{"interpreter": "./pyodide/pyodide.mjs", "packages": ["./small-1-py3-none-any.whl"]}'>
