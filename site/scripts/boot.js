@@ -13,22 +13,21 @@ function showProgress(fraction) {
 }
 
 async function start() {
-  const downloads = downloadRuntime(showProgress);
-  const scripts = Promise.all([
+  const endHandover = downloadRuntime(showProgress);
+  // Importing PyScript sets it going, so all that it and Python rely on has to be here first.
+  await Promise.all([
+    import("./events.js"),
     import("./python.js"),
     import(new URL(`${RUNTIME}pyodide.asm.js`, import.meta.url).href),
   ]);
-  for (const arrival of [downloads.arrived, scripts]) arrival.catch(fail("download"));
-
-  // Python attaches to events.js, so that has to be running before PyScript is.
-  const { hooks } = await import("./events.js").then(() => import("./pyscript.js"));
+  const { hooks } = await import("./pyscript.js");
   const finished = new Promise((resolve) => addEventListener("py:done", resolve, true));
   const loaded = new Promise((resolve) => hooks.main.onReady.add(resolve));
   addEventListener("unhandledrejection", onRejection);
 
   const { interpreter } = await loaded;
   interpreter._api.on_fatal = fail("crash");
-  downloads.release();
+  endHandover();
   await finished;
   removeEventListener("unhandledrejection", onRejection);
   if (state.python !== "ready") return fail("start")();

@@ -8,12 +8,17 @@ const { modules, entries, out, constants } = JSON.parse(readFileSync(0, "utf8"))
 const esbuild = createRequire(join(modules, "index.js"))("esbuild");
 const site = fileURLToPath(new URL("..", import.meta.url));
 
-// PyScript's editor, terminal, unzipper and so on weigh megabytes, and these pages use none of them.
-const withoutPyScriptPlugins = {
-  name: "without-pyscript-plugins",
+// The parts of PyScript that these pages do without, and what stands in for each.
+const UNUSED = [
+  // Its editor, terminal and unzipper weigh megabytes.
+  [/(@pyscript.core.src.plugins(.codemirror|.donkey)?|3rd-party.zip)\.js$/, "export default {}"],
+  // It would compile its Python package on every visit. The runtime has that ready compiled.
+  [/@pyscript.core.src.stdlib\.js$/, 'export const stdlib = "", optional = ""'],
+];
+const leanPyScript = {
+  name: "lean-pyscript",
   setup(build) {
-    const filter = /(@pyscript.core.src.plugins(.codemirror|.donkey)?|3rd-party.zip)\.js$/;
-    build.onLoad({ filter }, () => ({ contents: "export default {}" }));
+    for (const [filter, contents] of UNUSED) build.onLoad({ filter }, () => ({ contents }));
   },
 };
 
@@ -35,7 +40,7 @@ const options = {
     "@webreflection/idb-map/sync": "./scripts/boot/no-storage.js",
   },
   define: Object.fromEntries(Object.entries(constants).map(([k, v]) => [k, JSON.stringify(v)])),
-  plugins: [withoutPyScriptPlugins],
+  plugins: [leanPyScript],
 };
 
 // Each entry is one file, with no shared chunks to wait for. Entries import each other by name.

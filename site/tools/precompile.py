@@ -42,13 +42,16 @@ def compile_wheels() -> None:
 
 
 def split_stdlib(needed: list[str]) -> None:
-    """Write what `needed` imports as python_stdlib.zip, and all the rest as a wheel."""
+    """Write what `needed` imports as python_stdlib.zip, and all the rest as a wheel.
+
+    Modules that python_stdlib.zip already holds, which are PyScript's, join the rest.
+    """
     for module in [*needed, "importlib.metadata", "tarfile"]:  # Pyodide loads wheels with these.
         with suppress(ImportError):  # A module that only desktop Python has.
             import_module(module)
     imported = {module.partition(".")[0] for module in sys.modules}
     first, rest = {}, {}
-    for name, content in unpack(STOCK_STDLIB).items():
+    for name, content in (unpack(STOCK_STDLIB) | unpack("python_stdlib.zip")).items():
         part = first if name.partition("/")[0].removesuffix(".py") in imported else rest
         if name.endswith(".py"):
             # Readers wait for the first part, so it drops docstrings. Pyodide reads its own.

@@ -17,7 +17,7 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from fogwalk.publish import wheel
 from fogwalk.publish.cache import cached
-from fogwalk.publish.files import Files, read, sha256, site_folder, unzipped
+from fogwalk.publish.files import Files, read, sha256, site_folder, unzipped, zipped
 from fogwalk.publish.tools import node, node_modules, pinned_wheels
 
 STDLIB = "python_stdlib.zip"
@@ -27,11 +27,12 @@ AWAITED = ("pyodide.asm.wasm", STDLIB)  # The large files that no page can start
 def build() -> Path:
     modules, wheels = node_modules(), pinned_wheels()
     pyscript = read(modules / "@pyscript/core/src/stdlib", "**/*.py")
-    needed = sorted(stdlib_imports(wheel.sources() | pyscript))
+    needed = sorted(stdlib_imports(wheel.sources()))
 
     def make(folder: Path) -> None:
         print("Compiling Python's standard library ...", flush=True)
         shutil.copytree(wheels, folder, dirs_exist_ok=True)
+        (folder / STDLIB).write_bytes(zipped(pyscript))
         node("precompile.js", folder=folder, needed=needed)
         shutil.copyfile(modules / "pyodide/pyodide.asm.wasm", folder / "pyodide.asm.wasm")
         # Some servers do not know that .mjs is JavaScript.
