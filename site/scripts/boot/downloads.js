@@ -1,6 +1,7 @@
 // Pyodide asks for its files one after another, reports no progress, and waits for ever if one
 // is missing. So they are all fetched here at once, counted, and handed over when it asks.
 import { fail } from "./fail.js";
+import { openedFromCopy } from "./offline.js";
 
 const realFetch = fetch;
 
@@ -14,27 +15,41 @@ export function downloadRuntime(onProgress) {
   let compiled;
   for (const [path, size] of Object.entries(DOWNLOADS)) {
     const url = new URL(path, import.meta.url).href;
-    const body = counted(url, size, count);
     if (url.endsWith(".wasm")) {
-      // Browsers insist on this type, and not every static server knows it.
-      const headers = { "Content-Type": "application/wasm" };
-      compiled = WebAssembly.compileStreaming(new Response(body, { headers }));
+      compiled = compile(url, size, count);
       responses.set(url, Promise.resolve(new Response()));
     } else {
-      responses.set(url, new Response(body).arrayBuffer().then((bytes) => new Response(bytes)));
+      const bytes = new Response(counted(url, size, count)).arrayBuffer();
+      responses.set(url, bytes.then((whole) => new Response(whole)));
     }
   }
 
   const realInstantiate = WebAssembly.instantiateStreaming;
   globalThis.fetch = (url, options) => responses.get(String(url)) ?? realFetch(url, options);
-  WebAssembly.instantiateStreaming = (_, imports) =>
-    compiled
-      .then(async (module) => ({ module, instance: await WebAssembly.instantiate(module, imports) }))
-      .catch(fail("start"));
+  WebAssembly.instantiateStreaming = async (_, imports) => {
+    const instance = compiled.then((module) => WebAssembly.instantiate(module, imports));
+    instance.catch(fail("start"));
+    return { instance: await instance, module: await compiled };
+  };
   return () => {
     globalThis.fetch = realFetch;
     WebAssembly.instantiateStreaming = realInstantiate;
   };
+}
+
+/** Compile the interpreter while it arrives. */
+async function compile(url, size, onBytes) {
+  if (openedFromCopy()) {
+    // The offline copy is already checked. Given it untouched, the browser reuses its machine code.
+    const module = await WebAssembly.compileStreaming(realFetch(url)).catch(() => undefined);
+    if (module) {
+      onBytes(size);
+      return module;
+    }
+  }
+  // Browsers insist on this type, and not every static server knows it.
+  const headers = { "Content-Type": "application/wasm" };
+  return WebAssembly.compileStreaming(new Response(counted(url, size, onBytes), { headers }));
 }
 
 /** A file as a stream, which breaks off unless the file is as long as the build made it. */
@@ -56,9 +71,13 @@ function counted(url, size, onBytes) {
       } catch (error) {
         fail("download")(error);
         stream.error(error);
-        // A damaged copy must not be what a reload finds in the browser's cache.
-        realFetch(url, { cache: "reload" }).then((again) => again.blob()).catch(() => {});
+        replaceInBrowserCache(url).catch(() => {});
       }
     },
   });
+}
+
+/** A damaged copy must not be what a reload finds. */
+async function replaceInBrowserCache(url) {
+  await (await realFetch(url, { cache: "reload" })).blob();
 }

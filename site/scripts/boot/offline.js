@@ -4,6 +4,8 @@ const NOTE_MS = 8_000;
 
 const state = document.documentElement.dataset;
 
+export const openedFromCopy = () => performance.getEntriesByType("navigation")[0]?.workerStart > 0;
+
 function say(text) {
   const note = document.getElementById("offline-note");
   note.textContent = text;
@@ -19,8 +21,7 @@ export async function keepOffline() {
 }
 
 async function register(workers) {
-  const openedFromCopy = performance.getEntriesByType("navigation")[0].workerStart > 0;
-  let announced = openedFromCopy ? state.version : undefined;
+  let announced = openedFromCopy() ? state.version : undefined;
   workers.onmessage = ({ data: { version } }) => {
     state.offline = "ready";
     if (version === announced) return;
