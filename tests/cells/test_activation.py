@@ -3,6 +3,7 @@ import pytest
 from fogwalk import MLP, Adam, Value, fit, train_step
 from fogwalk.cells import activation
 from fogwalk.datasets import days, sample
+from fogwalk.lesson.page import make_page
 
 
 def defined(body):
@@ -78,3 +79,15 @@ def test_what_the_network_cannot_use_is_refused_with_advice(run, code, words):
 def test_only_arithmetic_is_read(steps, outputs):
     with pytest.raises(ValueError, match=r"arithmetic|a value and a slope"):
         activation.read(steps, outputs)
+
+
+def test_the_heaviest_activation_that_is_accepted_runs_in_the_figure(run):
+    def powers(count):
+        return run(defined("(" * count + "(2 + x.tanh())" + " ** 0.9)" * count), "activation")
+
+    heaviest = next(cell for count in range(60, 0, -2) if (cell := powers(count)).activation)
+    assert powers(60).activation is None
+    page = make_page()
+    page.act("network.use_activation", heaviest.activation)
+    page.act("network.step")
+    assert page.figures["network"].steps == 1

@@ -70,11 +70,12 @@ def check(formula: Formula) -> None:
             if not abs(number) < LARGEST:
                 raise Mistake(
                     f"At x = {brief(x)} the {what} is {brief(number, 3)}, which a network cannot "
-                    "learn from. A neuron's total can be any number: zero and negative ones too."
+                    "learn from. A neuron’s total can be any number: zero and negative ones too."
                 )
+    # Try it on a network as deep as the figure's, and on as many points.
     model = MLP([1, 2, 2, 1], activation=as_function(formula))
     try:
-        fit(model, [((0.0,), 0)], SGD(model.parameters()), steps=1)
+        fit(model, [((0.0,), 0)] * 100, SGD(model.parameters()), steps=1)
     except (TraceError, RecursionError):
         raise too_long from None
 

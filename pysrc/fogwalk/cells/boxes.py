@@ -8,7 +8,7 @@ from ..draw.markup import Html, tag
 from ..draw.numbers import brief
 from .graph import MOST_NODES, Node
 
-WIDTH, HEIGHT, GAP, DROP = 98, 62, 8, 40  # pixels: a box, and the space beside and below it
+WIDTH, HEIGHT, GAP, DROP = 100, 66, 8, 38  # pixels: a box, and the space beside and below it
 WIRE = 10  # the width that a line takes in a row that it only passes through
 MARGIN = 12  # room for the operation that sits on a box's top edge
 
@@ -72,13 +72,14 @@ def wires(nodes: Sequence[Node], layout: Layout) -> Iterator[str]:
 
 
 def box(node: Node, x: float, top: float) -> Html:
+    slope = brief(node.slope, 3)
     lines = {
         "name": node.name,
         "amount": brief(node.number, 4),
-        "slope": f"slope {brief(node.slope, 3)}",
+        "slope": f"slope {slope if len(slope) <= 8 else brief(node.slope, 1)}",
     }
     shown = [(style, words) for style, words in lines.items() if words]
-    first = HEIGHT / 2 + 13 - 8 * len(shown) + (3 if node.operation else 0)
+    first = HEIGHT / 2 + 13 - 8 * len(shown) + (2 if node.operation else 0)
     return tag(
         "g",
         tag("rect", x=-WIDTH / 2, width=WIDTH, height=HEIGHT, rx=7),

@@ -23,7 +23,8 @@ ENDINGS = {
 MISHAPS = {
     "crashed": "Python crashed while running this. Calls or data nested too deeply can do that. "
     "Your code is safe, and the next Run starts afresh.",
-    "unavailable": "Python could not start for this cell. Check your connection and press Run.",
+    "unavailable": "Python could not start for this cell. Check your connection and press Run "
+    "again, or reload the page.",
     "unreadable": "The code sent the page something that it cannot show, and was stopped.",
 }
 

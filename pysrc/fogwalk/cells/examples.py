@@ -40,7 +40,8 @@ from fogwalk import Value
 def cube(x):
     number = x.data ** 3
     slope = 1  # change this
-    return Value(number, [(x, slope)], "cube")
+    inputs = [(x, slope)]
+    return Value(number, inputs, "cube")
 
 x = Value(2)
 cube(x)"""
@@ -65,14 +66,18 @@ def activation(x):
 LOOP = """\
 from fogwalk import Value
 
+def score(fee, price, rides):
+    total = 0
+    for km, paid in rides:
+        miss = fee + price * km - paid
+        total += miss * miss
+    return total / len(rides)
+
 def train(rides):
     fee, price = Value(0), Value(0)
     losses = []
     for step in range(200):
-        loss = 0
-        for km, paid in rides:
-            miss = fee + price * km - paid
-            loss += miss * miss / len(rides)
+        loss = score(fee, price, rides)
         losses.append(loss.data)
         # Find the slopes here.
         # Then turn both knobs.

@@ -44,7 +44,7 @@ def plot(marks: Html, *caption: Child) -> Html:
 def value_graph(listed: list[Any], total: int) -> Html:
     nodes = [graph.Node(*node) for node in listed]
     caption = f"The result is {brief(nodes[-1].number)}. "
-    caption += "Each slope says how fast it moves when that box's number does."
+    caption += "Each slope says how fast it moves when that box’s number does."
     if total > len(nodes):
         caption += f" These are the nearest {len(nodes)} of {total:,} values."
     scrolling = {"tabindex": 0, "role": "group", "aria_label": "How the result was made"}
@@ -65,7 +65,7 @@ def activation(steps: Any, outputs: Any) -> tuple[Callable[[Value], Value], Html
         " (solid) and ",
         tag("b", "its slope", class_="slope"),
         " (dashed). At −4, 0 and 4 it gives {}, {} and {}. ".format(*ends),
-        "The network now uses it: ",
+        "To watch it learn, ",
         tag("a", "go to the network", href="#network"),
         " and press Train.",
     )
