@@ -54,10 +54,15 @@ async function compile(url, size, onBytes) {
 
 /** A file as a stream, which breaks off unless the file is as long as the build made it. */
 function counted(url, size, onBytes) {
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  const options = {
+    priority: "low", // Text and fonts come first.
+    cache: reloaded ? "no-cache" : "default", // A reload has to get past a cached, damaged copy.
+  };
   return new ReadableStream({
     async start(stream) {
       try {
-        const response = await realFetch(url, { priority: "low" }); // Text and fonts come first.
+        const response = await realFetch(url, options);
         if (!response.ok) throw new Error(`${url}: status ${response.status}`);
         const reader = response.body.getReader();
         let length = 0;
@@ -71,13 +76,7 @@ function counted(url, size, onBytes) {
       } catch (error) {
         fail("download")(error);
         stream.error(error);
-        replaceInBrowserCache(url).catch(() => {});
       }
     },
   });
-}
-
-/** A damaged copy must not be what a reload finds. */
-async function replaceInBrowserCache(url) {
-  await (await realFetch(url, { cache: "reload" })).blob();
 }
