@@ -6,16 +6,24 @@ import { keepOffline } from "./boot/offline.js";
 
 const state = document.documentElement.dataset;
 
-function showProgress(fraction) {
+// This script does not wait for the page, so that downloads run while the browser sets the text.
+const parsed = new Promise((resolve) => {
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", resolve);
+  else resolve();
+});
+
+async function showProgress(percent) {
+  await parsed;
   const note = document.getElementById("loading-note");
-  note.querySelector("progress").value = fraction;
-  if (fraction === 1) note.querySelector("span").textContent = "Starting Python…";
+  note.querySelector("progress").value = percent / 100;
+  if (percent === 100) note.querySelector("span").textContent = "Starting Python…";
 }
 
 async function start() {
   const endHandover = downloadRuntime(showProgress);
   // Importing PyScript sets it going, so all that it and Python rely on has to be here first.
   await Promise.all([
+    parsed,
     import("./events.js"),
     import("./python.js"),
     import(new URL(`${RUNTIME}pyodide.asm.js`, import.meta.url).href),

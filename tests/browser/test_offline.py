@@ -149,3 +149,19 @@ def test_an_interrupted_first_copy_is_not_announced_and_resumes(site_dir, new_pa
         page.evaluate("dispatchEvent(new Event('online'))")
         wait_for_offline(page)
     assert fetched(page, "licences.txt") == (site_dir / "licences.txt").read_text("utf-8-sig")
+
+
+def test_cells_run_on_the_first_page_after_the_server_stops(site_dir, new_page):
+    with serve(site_dir) as url:
+        page = new_page(url, service_workers="allow")
+        page.goto(url)
+        wait_for_python(page)
+        cell = page.locator("#scratch")
+        cell.get_by_role("textbox").focus()  # Starts a worker before the site has been saved.
+        wait_for_offline(page)
+    clear_http_cache(page)
+    for number in (6, 7):
+        code = "import micropip\nawait micropip.install('openpyxl')\nimport openpyxl\n"
+        cell.get_by_role("textbox").fill(f"{code}print({number} * 111)")
+        cell.get_by_role("button", name="Run", exact=True).click()
+        expect(cell.locator("[data-readout=output]")).to_have_text(str(number * 111))

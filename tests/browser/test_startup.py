@@ -49,12 +49,12 @@ def test_a_slow_connection_shows_progress_and_loses_nothing(site_dir, new_page):
         loss = page.locator("#fare [data-readout=loss]").first
         first_loss = loss.inner_text()
         slider.press("End")
-        page.locator("#valley").get_by_role("button", name="Step", exact=True).click(click_count=2)
+        page.locator("#network").get_by_role("button", name="Step", exact=True).click(click_count=2)
         release()
         wait_for_python(page)
         expect(slider).to_have_value(slider.get_attribute("max"))
         expect(loss).not_to_have_text(first_loss)
-        expect(page.locator("#valley [data-readout=steps]").first).to_have_text("2")
+        expect(page.locator("#network [data-readout=steps]").first).to_have_text("2")
 
 
 def test_a_server_that_knows_only_the_oldest_file_types(site_dir, new_page):

@@ -1,7 +1,5 @@
 """Turns each template in site/pages into a page."""
 
-import re
-
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fogwalk.publish import prerender
@@ -22,7 +20,7 @@ def render(assets: Files, guard: bytes, /, **context: str) -> Files:
         context,
         guard=guard.decode(),
         guard_hash=integrity(guard),
-        text_fonts=[name for name in assets if re.search(r"(serif|sans).*latin-\w+-normal", name)],
+        latin_fonts=[name for name in assets if name.endswith(".woff2") and "-latin-" in name],
     )
     return {
         page.name: environment.get_template(page.name).render(page=page.name).encode()

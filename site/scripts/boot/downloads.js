@@ -9,7 +9,12 @@ const realFetch = fetch;
 export function downloadRuntime(onProgress) {
   const total = Object.values(DOWNLOADS).reduce((sum, size) => sum + size);
   let received = 0;
-  const count = (bytes) => onProgress((received += bytes) / total);
+  const percent = () => Math.floor((100 * received) / total);
+  function count(bytes) {
+    const before = percent();
+    received += bytes;
+    if (percent() > before) onProgress(percent());
+  }
 
   const responses = new Map();
   let compiled;
