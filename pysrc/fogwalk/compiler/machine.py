@@ -84,7 +84,7 @@ class Machine:
 
     def add_to_totals(self, totals: Sequence[int]) -> bytes:
         """Code that adds each of the plan's products, lane by lane, to its vector in `totals`."""
-        partners = defaultdict(list)
+        partners: defaultdict[int, list[int]] = defaultdict(list)
         for total, (a, b) in zip(totals, self.plan.outputs, strict=True):
             partners[self.rows[b]] += (total, self.rows[a])
         return self.call(self.totalling_loop(), grouped(partners.items()))

@@ -90,8 +90,8 @@ def find_sums(steps: Sequence[Step], uses: Sequence[int], one: int) -> dict[int,
         if operation == "multiply" and (a in knobs or b in knobs):
             sums[index] = [(knobs[a], b) if a in knobs else (knobs[b], a)]
         elif operation == "add" and is_part(a) and is_part(b):
-            terms = sums[index] = sums.pop(a, None) or [(knobs[a], one)]
-            terms += sums.pop(b, None) or [(knobs[b], one)]
+            terms = sums[index] = sums.pop(a, []) or [(knobs[a], one)]
+            terms += sums.pop(b, []) or [(knobs[b], one)]
     return sums
 
 

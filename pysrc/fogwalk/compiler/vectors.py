@@ -17,7 +17,8 @@ class Writer:
     def __init__(self, function: Function, constant: Callable[[float], bytes], width: int) -> None:
         self.function, self.constant, self.width = function, constant, width
 
-    def keep(self, codes: Sequence[bytes]) -> "Vectors":
+    def keep(self, codes: Sequence[bytes]) -> Any:
+        """Work `codes` out into locals, and give the Vectors that stand for them."""
         if len(self.function.locals) > MOST_LOCALS:
             raise TraceError("This formula is too long to compile. Use train_step for it.")
         names = [self.function.local(VECTOR) for _ in codes]

@@ -71,9 +71,7 @@ class Audit:
 
     def layer(self, depth: int, input_names: Sequence[str]) -> Html:
         inputs = [v.data for v in self.outputs[depth - 1]] if depth else self.inputs
-        lines = []
-        if depth == 0:
-            lines += map(line, input_names, inputs)
+        lines = [] if depth else list(map(line, input_names, inputs))
         for row, neuron in enumerate(self.model.layers[depth].neurons):
             output = self.outputs[depth][row]
             moved = self.nudged_outputs[depth][row].data - output.data

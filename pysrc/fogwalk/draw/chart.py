@@ -63,7 +63,7 @@ class Chart(NamedTuple):
         for y in self.up.ticks(up_ticks):
             top = f"{self.percent(0, y)[1]}%"
             marks.append(tag("line", x2="100%", y1=top, y2=top))
-            marks.append(tag("text", brief(y), x=-7, y=top, dy="0.35em", text_anchor="end"))
+            marks.append(tag("text", brief(y), x=-10, y=top, dy="0.35em", text_anchor="end"))
         for x in self.across.ticks(across_ticks):
             left = f"{self.percent(x, 0)[0]}%"
             marks.append(tag("text", brief(x), x=left, y="100%", dy="1.4em", text_anchor="middle"))

@@ -67,22 +67,25 @@ class OneWeight(Figure):
             self.steps.append(self.planned)
 
     def overshoot(self) -> Experiment:
-        def set_up() -> None:
+        def run() -> None:
             self.reset()
-            self.rate = Rate(str(BOLD_RATE))
+            self.set_rate(str(BOLD_RATE))
+            self.step()
 
         def observe() -> Finding | None:
             if not self.steps or self.steps[0].rate != BOLD_RATE:
                 return None
             before, _, after = self.steps[0]
-            story = f"The error went from {show(before.error)} to {show(after.error)}."
+            story = (
+                f"The weight jumped past {show(BEST)} to {show(after.weight)}, and the error "
+                f"went from {show(before.error)} to {show(after.error)}."
+            )
             return Finding(self.steps[0].outcome, story)
 
         return Experiment(
             f"At a rate of {BOLD_RATE}, what will the first step do to the error?",
             {"fell": "Shrink it", "same": "Nothing", "rose": "Grow it"},
-            set_up,
-            f"The rate below is now {BOLD_RATE}. Press Step.",
+            run,
             observe,
         )
 
@@ -130,11 +133,11 @@ class OneWeight(Figure):
     def jobs(self) -> Html:
         """The last step's three jobs. A new id for each step makes them light up afresh."""
         before, rate, after = self.steps[-1] if self.steps else self.planned
-        slope = bracketed(show(before.slope))
+        weight, prediction, _, slope = map(show, before)
         working = {
-            "Forward pass": f"{show(before.weight)} × {INPUT} = {show(before.prediction)}",
-            "Backward pass": f"2 × ({show(before.prediction)} − {TARGET}) × {INPUT} = {show(before.slope)}",
-            "Update": f"{show(before.weight)} − {brief(rate)} × {slope} = {show(after.weight)}",
+            "Forward pass": f"{weight} × {INPUT} = {prediction}",
+            "Backward pass": f"2 × ({prediction} − {TARGET}) × {INPUT} = {slope}",
+            "Update": f"{weight} − {brief(rate)} × {bracketed(slope)} = {show(after.weight)}",
         }
         items = [tag("li", tag("b", job), tag("span", text)) for job, text in working.items()]
         return tag("ol", items, id=f"jobs-{len(self.steps)}", class_="lit" if self.steps else None)

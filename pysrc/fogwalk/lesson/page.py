@@ -22,7 +22,7 @@ from .valley.walk import Walker
 
 def make_page() -> Page:
     taxi = Walker(Taxi(RIDES))
-    valley = Valley("valley", taxi, turn=0.5)
+    valley = Valley("valley", taxi, turn=0.68)
     one_weight, neuron, network = OneWeight(), OneNeuron("neuron"), Network("network")
     return Page(
         {

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from ..draw.controls import radios
+from ..draw.controls import button, radios
 from ..draw.figure import Figure, action, view
 from ..draw.markup import Html, join, tag
 
@@ -16,9 +16,8 @@ class Finding(NamedTuple):
 class Experiment(NamedTuple):
     prompt: str
     options: Mapping[str, str]
-    set_up: Callable[[], None]
-    instruction: str
-    observe: Callable[[], Finding | None]  # None until the reader has run it
+    run: Callable[[], None]  # sets the figure up and starts it
+    observe: Callable[[], Finding | None]  # None until the figure has a result
 
 
 class Question(Figure):
@@ -26,24 +25,32 @@ class Question(Figure):
         self.name, self.experiment = name, experiment
         self.guess: str | None = None
         self.finding: Finding | None = None
+        self.tried = False
 
     @action
     def predict(self, option: str) -> None:
-        self.guess, self.finding = option, None
-        self.experiment.set_up()
+        self.guess, self.finding, self.tried = option, None, False
+
+    @action
+    def run(self) -> None:
+        self.finding, self.tried = None, True
+        self.experiment.run()
 
     def follow(self) -> None:
-        if self.guess and not self.finding:
+        if (self.guess or self.tried) and not self.finding:
             self.finding = self.experiment.observe()
 
     @view
     def choices(self) -> Html:
         prompt, options, *_ = self.experiment
-        return radios(prompt, f"{self.name}.predict", options, self.guess)
+        choices = radios(prompt, f"{self.name}.predict", options, self.guess)
+        return join(choices, button("Try it", f"{self.name}.run"))
 
     @view
-    def reply(self) -> str:
-        if not self.finding:
-            return self.experiment.instruction if self.guess else "Make a guess, or just read on."
-        right = self.finding.option == self.guess
-        return join(tag("b", "You called it. " if right else "Not this time. "), self.finding.story)
+    def reply(self) -> Html:
+        if self.finding:
+            mark = "You called it. " if self.finding.option == self.guess else "Not this time. "
+            return join(self.guess and tag("b", mark), self.finding.story)
+        if self.tried:
+            return join("Watch the figure.")
+        return join("Now press Try it." if self.guess else "Make a guess, or just read on.")

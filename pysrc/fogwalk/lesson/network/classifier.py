@@ -24,7 +24,7 @@ class Grade(NamedTuple):
 
 
 class Judge:
-    """Compiled views of one model on one data set. Each is worked out once for each set of knobs."""
+    """Compiled views of one model on one data set, worked out once for each set of knobs."""
 
     def __init__(self, model: MLP, data: DataSet) -> None:
         self.model, self.data, self.knobs = model, data, model.parameters()

@@ -99,4 +99,5 @@ class Learner(Classifier):
             return "Training. It goes on until you press Pause."
         if not self.steps:
             return "Not trained yet."
-        return f"Paused after {counted(self.steps, 'step')}, with {self.judge.grade.accuracy:.0f}% right."
+        accuracy = self.judge.grade.accuracy
+        return f"Paused after {counted(self.steps, 'step')}, with {accuracy:.0f}% right."

@@ -55,6 +55,10 @@ class OneNeuron(Learner):
         self.set_knobs(across, up, -across * x - up * y)
 
     def one_is_not_enough(self) -> Experiment:
+        def run() -> None:
+            self.reset()
+            self.train()
+
         def observe() -> Finding | None:
             if self.steps < FAIR_TRIAL:
                 return None
@@ -65,8 +69,7 @@ class OneNeuron(Learner):
         return Experiment(
             "Trained for as long as it likes, how many of the 100 days will it get right?",
             {"few": "About 65", "most": "About 85", "all": "All 100"},
-            self.reset,
-            "Press Train below, and give it a few seconds.",
+            run,
             observe,
         )
 

@@ -36,7 +36,7 @@ class Comparison(Figure):
     @drawing
     def marks(self) -> Html:
         first = max(walk.trail[0].loss for walk in (*self.walker.earlier, self.walker.walk))
-        chart = Chart(Scale(0, SHOWN_STEPS, "steps"), Scale(0, headroom(1.3 * first), "loss"))
+        chart = Chart(Scale(0, SHOWN_STEPS, "steps"), Scale(0, headroom(2 * first), "loss"))
         lines = [
             chart.line(enumerate(f.loss for f in walk.trail[: SHOWN_STEPS + 1]), style)
             for walk, style in self.walks

@@ -111,4 +111,4 @@ class Fare(OnKnobs):
     @view
     def trip_is_new(self) -> str:
         seen = any(km == TRIP for km, _ in self.walker.problem.points)
-        return f"{'One of your rides' if seen else 'None of the rides'} was {TRIP} km long."
+        return f"{'One of your rides' if seen else 'No ride'} was {TRIP} km long."

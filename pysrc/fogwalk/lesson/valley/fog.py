@@ -60,8 +60,8 @@ def cloud(x: Any, y: Any) -> Any:
 def noise(x: Any, y: Any) -> Any:
     """Blends between made-up numbers at whole places. From −0.5 to 0.5."""
     left, top = apply("nearest", x - 0.5), apply("nearest", y - 0.5)
-    rows = [[scramble(left + i, top + j) for j in (0, 1)] for i in (0, 1)]
-    upper, lower = mix(*rows, smooth(x - left))
+    before, after = ([scramble(left + i, top + j) for j in (0, 1)] for i in (0, 1))
+    upper, lower = mix(before, after, smooth(x - left))
     return upper + (lower - upper) * smooth(y - top)
 
 

@@ -3,6 +3,7 @@
 from ...draw.numbers import counted, fixed
 from .walk import Walk, Walker
 
+RESTLESS = 100  # uphill steps
 CLEARLY_HIGHER = 0.1  # than the best loss
 
 
@@ -20,6 +21,8 @@ def narrate(walker: Walker) -> str:
         stuck = walker.loss > problem.floor + CLEARLY_HIGHER
         where = f"but not the lowest: the best loss is {fixed(problem.floor)}"
         return f"Flat ground after {steps}, {where if stuck else 'at the bottom'}.{uphill}"
+    if walk.uphill > RESTLESS:
+        return f"It has not settled after {steps}.{uphill} Try a smaller rate."
     if walk.steps:
         before, after = (footprint.loss for footprint in walk.trail[-2:])
         change = "went uphill: the loss rose" if after > before else "went downhill: the loss fell"
@@ -30,5 +33,5 @@ def narrate(walker: Walker) -> str:
 
 
 def ending(walk: Walk) -> str:
-    endings = {"flat": "flat after", "edge": "off the map after", None: "at"}
+    endings = {"flat": "flat after", "edge": "off the map after", None: "so far"}
     return f"{endings[walk.ending]} {counted(walk.steps, 'step')}"

@@ -155,8 +155,8 @@ class Rides(OnKnobs):
         fee, price = map(fixed, taxi.best)
         full = f" {MOST_RIDES} rides is the most." if len(taxi.points) == MOST_RIDES else ""
         return (
-            f"The best line (×) has fee {fee} and price {price}, and a loss of {fixed(taxi.floor)}. "
-            f"The rate limit is {brief(taxi.rate_limit, 3)}.{full}"
+            f"The best line (×) has fee {fee} and price {price}, and a loss of "
+            f"{fixed(taxi.floor)}. The rate limit is {brief(taxi.rate_limit, 4)}.{full}"
         )
 
 

@@ -39,8 +39,8 @@ def axes(terrain: Terrain, camera: Camera) -> Html:
 
 
 def edge(camera: Camera, scale: Scale, start: Place, end: Place, role: str) -> Html:
-    (x0, y0), (x1, y1), (_, middle_y) = (camera.project(*at, 0) for at in (start, end, (50, 50)))
-    middle_x = camera.project(50, 50, 0)[0]
+    (x0, y0), (x1, y1) = camera.project(*start, 0), camera.project(*end, 0)
+    middle_x, middle_y = camera.project(50, 50, 0)
     run, drop = (x1 - x0) * camera.aspect, y1 - y0
     length = math.hypot(run, drop)
     out_x, out_y = drop / length, -run / length
@@ -62,7 +62,9 @@ def edge(camera: Camera, scale: Scale, start: Place, end: Place, role: str) -> H
 
 def post(terrain: Terrain, camera: Camera) -> Html:
     """A measuring post for the loss, at the leftmost corner."""
-    corner = min(((u, v) for u in (0, 100) for v in (0, 100)), key=lambda c: camera.project(*c, 0))
+    corner = min(
+        ((u, v) for u in (0, 100) for v in (0, 100)), key=lambda c: camera.project(c[0], c[1], 0)
+    )
     foot, top = camera.project(*corner, 0), camera.project(*corner, 1)
     marks, last = [], -1.0
     for loss in (0.1, 0.3, 1, 2, 10, 100, 1000, 1e4, 1e5):
@@ -70,7 +72,7 @@ def post(terrain: Terrain, camera: Camera) -> Html:
         if 0 <= height <= 1 and (height - last) * camera.rise > 6:
             marks.append(text(camera.project(*corner, height), brief(loss), "end muted", dx=-5))
             last = height
-    title = text(top, "loss", "title loss", dy=-13)
+    title = text(top, "loss", "title end loss", dx=-5, dy=-17)
     return join(shape(corners([foot, top]), "thin muted"), marks, title)
 
 

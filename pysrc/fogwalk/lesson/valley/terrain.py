@@ -83,7 +83,8 @@ class Terrain:
         faces = {"lit": 1} if camera.flat else {"shaded": 0, "lit": 1}
         # Written as one string each, since this runs on every frame of a turn.
         uses = [
-            f'<use href="#{self.name}-{sheet}" class="{face}" style="--up:{sheet / self.sheets:.2f}"'
+            f'<use href="#{self.name}-{sheet}" class="{face}"'
+            f' style="--up:{sheet / self.sheets:.2f}"'
             f' transform="{start} {f - (sheet + lift) * thickness:.2f})"/>'
             for sheet in range(self.sheets)
             for face, lift in faces.items()

@@ -89,9 +89,10 @@ class Valley(OnKnobs):
         self.walker.choose_rate(None, text)
 
     def too_big(self) -> Experiment:
-        def set_up() -> None:
+        def run() -> None:
             self.choose_preset("Too big")
             self.reset()
+            self.walk()
 
         def observe() -> Finding | None:
             walk = self.walker.walk
@@ -105,8 +106,7 @@ class Valley(OnKnobs):
         return Experiment(
             "Every step heads downhill. So what will the Too big rate do?",
             {"settle": "Arrive sooner", "bounce": "Bounce for ever", "climb": "Climb out"},
-            set_up,
-            "Too big is now chosen below. Press Walk.",
+            run,
             observe,
         )
 
@@ -235,7 +235,7 @@ class Valley(OnKnobs):
 
     @view
     def limit(self) -> str:
-        return brief(self.walker.problem.rate_limit, 3)
+        return brief(self.walker.problem.rate_limit, 4)
 
 
 @lru_cache(maxsize=2)  # the ground stands still while the cube walks

@@ -3,7 +3,6 @@
 import math
 
 from ...draw.chart import Chart, Place, Scale, shape, svg
-from ...draw.curves import headroom
 from ...draw.figure import Figure, drawing, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import counted, fixed
@@ -35,10 +34,9 @@ class Votes(Figure):
     def marks(self) -> Html:
         slopes = self.slopes
         pulls = [(-fee, -price) for fee, price in slopes]
-        reach = headroom(max([1, *(abs(number) for pull in pulls for number in pull)]))
-        chart = Chart(
-            Scale(-reach, reach, "pull on the fee"), Scale(-reach, reach, "pull on the price")
-        )
+        numbers = [0, 1, *(number for pull in pulls for number in pull)]
+        low, high = math.floor(min(numbers) - 0.3), math.ceil(max(numbers) + 0.3)
+        chart = Chart(Scale(low, high, "pull on the fee"), Scale(low, high, "pull on the price"))
         return svg(
             chart.axes(4, 4),
             [arrow(chart, pull, "muted thin") for pull in pulls],
