@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from bench.startup import gzipped_bytes_before_ready, note_when_ready
 from fogwalk.publish.files import site_folder
+from harness.chromium import INSECURE_HOST
 from harness.hosting import SubPathHandler, serve, serve_holding_back
 from harness.pages import wait_for_python
 
@@ -57,13 +58,15 @@ def test_a_slow_connection_shows_progress_and_loses_nothing(site_dir, new_page):
         expect(page.locator("#network [data-readout=steps]").first).to_have_text("2")
 
 
-def test_a_server_that_knows_only_the_oldest_file_types(site_dir, new_page):
+def test_a_plain_http_server_that_knows_only_the_oldest_file_types(site_dir, new_page):
     class Plain(SubPathHandler):
         def guess_type(self, path):
             known = str(path).endswith((".html", ".css", ".js", ".svg"))
             return super().guess_type(path) if known else "application/octet-stream"
 
-    with serve(site_dir, Plain) as url:
+    with serve(site_dir, Plain) as local_url:
+        url = local_url.replace("127.0.0.1", INSECURE_HOST)
         page = new_page(url)
         page.goto(url)
         wait_for_python(page)
+        assert not page.evaluate("isSecureContext")

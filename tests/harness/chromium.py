@@ -10,6 +10,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+INSECURE_HOST = "classroom.test"  # This computer, without the trust that localhost gets.
 
 
 def on_this_machine():
@@ -23,7 +24,8 @@ def on_this_machine():
 def launch():
     with sync_playwright() as playwright:
         path = on_this_machine() or playwright.chromium.executable_path
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        options = ["--disable-quic", f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1"]
+        browser = playwright.chromium.launch(executable_path=path, args=options)
         yield browser
         browser.close()
 

@@ -28,7 +28,7 @@ async function register(workers) {
     say(
       announced
         ? "A newer version is saved. You will see it when you next open this page."
-        : "Saved on this device. The whole site now works offline.",
+        : "Saved. The whole site now works offline.",
     );
     announced = version;
   };
