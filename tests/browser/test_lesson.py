@@ -205,7 +205,8 @@ def test_fences_by_hand(visit):
     expect(neuron.control("slider", "Humidity weight")).not_to_have_value("1.2")
     neuron.control("slider", "Bias").fill("-4")
     neuron.press("Step", "Step")
-    neuron.shows(steps="2", knobs="3", accuracy="66")
+    neuron.shows(steps="2", knobs="3")
+    expect(neuron.control("slider", "Bias")).to_have_value("-3.98")
 
     box.drag(".handle", 40, 0)
     expect(box.control("slider", "Warmer than")).not_to_have_value("8")

@@ -31,3 +31,17 @@ def watch(context, site_url, problems):
     context.on("console", on_console)
     context.on("request", on_request)
     context.on("weberror", lambda error: problems.append(f"uncaught: {error.error}"))
+
+
+def python_on_page(page, site_url):
+    """Starts a bare Pyodide with the site's wheel. Gives a function that runs code in it."""
+    page.goto(site_url + "licences.txt")
+    python = page.evaluate_handle(
+        """async () => {
+            const lesson = await (await fetch("index.html")).text();
+            const assets = new URL(lesson.match(/data-assets="(.*?)"/)[1], location);
+            const { loadPyodide } = await import(`${assets}python.js`);
+            return loadPyodide({ packages: ["fogwalk"] });
+        }"""
+    )
+    return lambda code: python.evaluate("(python, code) => python.runPython(code)", code)

@@ -1,5 +1,7 @@
 """Runs a module under wasmtime."""
 
+import atexit
+import weakref
 from functools import cache, lru_cache
 from typing import cast
 
@@ -9,6 +11,7 @@ import wasmtime
 class Instance:
     def __init__(self, module: bytes) -> None:
         self.store = wasmtime.Store(engine())
+        weakref.finalize(self, self.store.close)
         exports = wasmtime.Instance(self.store, compiled(module), []).exports(self.store)
         self.function = cast(wasmtime.Func, exports["run"])
         self.memory = cast(wasmtime.Memory, exports["memory"])
@@ -25,6 +28,9 @@ class Instance:
 
 @cache
 def engine() -> wasmtime.Engine:
+    # What is left for Python's own shutdown, wasmtime can no longer free without complaint.
+    atexit.register(engine.cache_clear)
+    atexit.register(compiled.cache_clear)
     return wasmtime.Engine()
 
 

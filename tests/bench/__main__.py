@@ -1,0 +1,21 @@
+"""`python build.py bench [PART ...]`: speed beside the peers, each ratio from one run."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from harness import chromium
+from harness.hosting import build_site
+
+PARTS = ["training", "desktop", "interfaces", "frames", "startup"]
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"There is no benchmark called {min(unknown)}. Choose from: {', '.join(PARTS)}.")
+
+with TemporaryDirectory() as folder, chromium.launch() as browser:
+    site_dir = build_site(Path(folder))
+    print(f"Chromium {browser.version}, Python {sys.version.split()[0]}")
+    for part in sys.argv[1:] or PARTS:
+        print()
+        import_module(f"bench.{part}").measure(browser, site_dir)

@@ -1,0 +1,85 @@
+"""The training jobs, and our own entry. This file also runs in the browser, so it stands alone."""
+
+import time
+from random import Random
+from typing import NamedTuple
+
+from fogwalk import MLP, Momentum, Value, cross_entropy, fit, squared_error
+
+
+class Workload(NamedTuple):
+    sizes: tuple
+    count: int
+    batch: int = 0  # 0 is all the points
+    activation: str = "tanh"
+    regression: bool = False
+    rate: float = 0.02
+
+    @property
+    def points(self):
+        random = Random(0)
+        places = [(random.uniform(-2, 2), random.uniform(-2, 2)) for _ in range(self.count)]
+        if self.regression:
+            return [((x, y), x * y / 4) for x, y in places]
+        classes = max(self.sizes[-1], 2)
+        return [((x, y), min(int((x * x + y * y) / 5 * classes), classes - 1)) for x, y in places]
+
+    def model(self):
+        return MLP(self.sizes, activation=getattr(Value, self.activation))
+
+    @property
+    def weights(self):
+        """Our starting weights, as a matrix and a row of biases for each layer."""
+        return [
+            (
+                list(zip(*([w.data for w in n.weights] for n in layer.neurons), strict=True)),
+                [neuron.bias.data for neuron in layer.neurons],
+            )
+            for layer in self.model().layers
+        ]
+
+
+WORKLOADS = {
+    "2-8-8-1, 100": Workload((2, 8, 8, 1), 100),
+    "2-8×6-1, 500": Workload((2, *[8] * 6, 1), 500),
+    "2-16×3-1, 1,000": Workload((2, *[16] * 3, 1), 1000),
+    "2-32×3-1, 1,000": Workload((2, *[32] * 3, 1), 1000),
+    "2-8-8-1, batch 1": Workload((2, 8, 8, 1), 500, batch=1, rate=0.002),
+    "2-8-8-1, batch 10": Workload((2, 8, 8, 1), 500, batch=10),
+    "2-24-12-1, 300, ReLU": Workload((2, 24, 12, 1), 300, activation="relu"),
+    "2-13-13-5, 750, softmax": Workload((2, 13, 13, 5), 750),
+    "2-20-20-1, 1,200, regression": Workload((2, 20, 20, 1), 1200, regression=True),
+    "2-32×8-1, 10,000": Workload((2, *[32] * 8, 1), 10_000),
+}
+
+
+class Fit:
+    """Every call of `fit` traces and compiles afresh, and that is timed too."""
+
+    def __init__(self, work):
+        self.work, self.points, self.model = work, work.points, work.model()
+        self.optimizer = Momentum(self.model.parameters(), work.rate)
+        self.scoring = squared_error if work.regression else cross_entropy
+
+    def train(self, steps):
+        fit(self.model, self.points, self.optimizer, steps, self.scoring, self.work.batch or None)
+
+    def loss(self):
+        return fit(self.model, self.points, Momentum([]), 1, self.scoring)[0]
+
+
+def steps_a_second(entry, seconds=1.0, rounds=3):
+    """The median of several runs of about `seconds`, after warming up. The loss must fall."""
+
+    def timed(steps):
+        started = time.perf_counter()
+        entry.train(steps)
+        return time.perf_counter() - started
+
+    before, steps = entry.loss(), 1
+    timed(1)
+    while (took := timed(steps)) < seconds:
+        steps = int(steps * min(10, 1.2 * seconds / max(took, 1e-4))) + 1
+    speeds = sorted(steps / timed(steps) for _ in range(rounds))
+    assert entry.loss() < before, f"The loss did not fall from {before}."
+    return speeds[rounds // 2]
