@@ -1,7 +1,7 @@
 // Pyodide asks for its files one after another, reports no progress, and waits for ever if one
 // is missing. So they are all fetched here at once, counted, and handed over when it asks.
 import { fail } from "./fail.js";
-import { openedFromCopy } from "./offline.js";
+import { hasCopy } from "./offline.js";
 
 const realFetch = fetch;
 
@@ -44,7 +44,7 @@ export function downloadRuntime(onProgress) {
 
 /** Compile the interpreter while it arrives. */
 async function compile(url, size, onBytes) {
-  if (openedFromCopy()) {
+  if (hasCopy()) {
     // The offline copy is already checked. Given it untouched, the browser reuses its machine code.
     const module = await WebAssembly.compileStreaming(realFetch(url)).catch(() => undefined);
     if (module) {

@@ -4,7 +4,19 @@ const NOTE_MS = 8_000;
 
 const state = document.documentElement.dataset;
 
-export const openedFromCopy = () => performance.getEntriesByType("navigation")[0]?.workerStart > 0;
+/** The browser's service workers, unless they are missing or blocked. */
+function serviceWorkers() {
+  try {
+    return navigator.serviceWorker;
+  } catch {
+    return undefined;
+  }
+}
+
+export const hasCopy = () => Boolean(serviceWorkers()?.controller);
+
+// Storage is blocked or the connection is down. That costs only the offline copy.
+const ignore = () => {};
 
 function say(text) {
   const note = document.getElementById("offline-note");
@@ -12,16 +24,10 @@ function say(text) {
   setTimeout(() => (note.textContent = ""), NOTE_MS);
 }
 
-export async function keepOffline() {
-  try {
-    await register(navigator.serviceWorker);
-  } catch {
-    // Storage or service workers are blocked. That costs only the offline copy.
-  }
-}
-
-async function register(workers) {
-  let announced = openedFromCopy() ? state.version : undefined;
+export function keepOffline() {
+  const workers = serviceWorkers();
+  if (!workers) return;
+  let announced = hasCopy() ? state.version : undefined;
   workers.onmessage = ({ data: { version } }) => {
     state.offline = "ready";
     if (version === announced) return;
@@ -32,7 +38,8 @@ async function register(workers) {
     );
     announced = version;
   };
-  const greet = async () => (await workers.ready).active.postMessage({ version: state.version });
+  const greet = () =>
+    workers.ready.then(({ active }) => active.postMessage({ version: state.version }), ignore);
   workers.oncontrollerchange = greet;
   greet();
 
@@ -40,8 +47,8 @@ async function register(workers) {
     workers
       .register("service-worker.js")
       .then((registration) => registration.update())
-      .catch(() => {}); // There is no connection. The next try may find one.
+      .catch(ignore);
   addEventListener("online", install);
   setInterval(() => state.offline || install().then(greet), RETRY_MS);
-  await install();
+  install();
 }
