@@ -13,9 +13,9 @@ def test_the_library_in_pyodide(new_page, site_url):
     python("from fogwalk import *")
 
     python("values = [Value(1) for _ in range(100_000)]; total = sum(values); total.backward()")
-    python("import sys; blocks = sys.getallocatedblocks(); del total")
+    python("import gc; alive = len(gc.get_objects()); del total")
     assert python("sum(value.grad for value in values)") == 100_000
-    assert python("blocks - sys.getallocatedblocks()") > 100_000
+    assert python("alive - len(gc.get_objects())") > 100_000
 
     model = MLP([2, 8, 8, 1])
     on_desktop = fit(model, POINTS, Adam(model.parameters()), 30)[-1]

@@ -35,7 +35,9 @@ def watch(context, site_url, problems):
 
 def python_on_page(page, site_url):
     """Starts a bare Pyodide with the site's wheel. Gives a function that runs code in it."""
-    page.goto(site_url + "licences.txt")
+    blank = '<!doctype html><link rel="icon" href="data:,">'
+    page.route("**/blank.html", lambda route: route.fulfill(body=blank, content_type="text/html"))
+    page.goto(site_url + "blank.html")
     python = page.evaluate_handle(
         """async () => {
             const lesson = await (await fetch("index.html")).text();

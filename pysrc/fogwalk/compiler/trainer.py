@@ -113,7 +113,7 @@ class Trainer:
         data = [knob.data for knob in self.knobs]
         slopes = [knob.grad for knob in self.optimizer.knobs]
         columns = data, slopes, *zip(*self.optimizer.memories, strict=True)
-        for start, column in zip(self._arrays(), columns, strict=True):
+        for start, column in zip(self._arrays(), columns, strict=False):
             self.descent.instance.write(start, floats(column))
 
     def snapshot(self) -> Snapshot:

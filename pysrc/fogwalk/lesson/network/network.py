@@ -94,16 +94,18 @@ class Network(Learner):
         )
 
     @view
+    def status(self) -> str:
+        whose = "Using your own activation. " if self.own_activation and self.squash else ""
+        return whose + super().status()
+
+    @view
     def switches(self) -> Html:
         titles = {key: data.title for key, data in DATA_SETS.items()}
-        own = tag(
-            "p", "Using your own activation. ", button("Back to tanh", "network.use_activation")
-        )
         return join(
             select("Data", "network.choose_data", titles, self.data_key),
             checkbox("Hurry", "network.set_hurry", self.steps_a_frame > 1),
             checkbox("Squash", "network.set_squash", self.squash),
-            own if self.own_activation else None,
+            button("Back to tanh", "network.use_activation") if self.own_activation else None,
         )
 
 
