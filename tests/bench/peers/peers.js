@@ -1,7 +1,7 @@
 // Each peer takes a workload, and gives `train(steps)` and `loss()`, its mean over all the points.
 import * as jax from "@jax-js/jax";
 import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
-import * as tf from "@tensorflow/tfjs-core";
+import * as tf from "@tensorflow/tfjs";
 import convnet from "convnetjs";
 
 const MOMENTUM = 0.9;
