@@ -48,6 +48,8 @@ def test(arguments: list[str]) -> None:
         run("ruff", "format", "--check")
         run("mypy")
         run("lint-imports")
+        # A missing Node is then one message, and the two test processes share what this caches.
+        run("fogwalk", "build", "--out", str(VENV / "site"))
     run("pytest", *(arguments or ["--numprocesses=2"]))
 
 

@@ -1,6 +1,7 @@
 """The `fogwalk` command."""
 
 import argparse
+import signal
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +21,7 @@ def build(out: Path, url: str) -> None:
 
 def serve(port: int) -> None:
     with TemporaryDirectory(prefix="fogwalk-") as folder, Server(Path(folder), port) as server:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the folder is removed.
         output.write(website.build(), Path(folder))
         print(f"Fogwalk is at {server.url} (Ctrl+C stops it)", flush=True)
         server.serve_forever()
