@@ -141,14 +141,14 @@ def test_the_pages_security_policy_binds_a_cell(visit, problems):
     problems.clear()
 
 
-def test_a_worker_that_cannot_start_says_so_and_the_next_one_can(visit, problems):
+@pytest.mark.parametrize("missing", ["worker.js", "pyodide.asm.wasm", "micropip*"])
+def test_a_worker_that_cannot_start_says_so_and_the_next_one_can(visit, problems, missing):
     cell = CellOn(page := visit())
-    for missing in "worker.js", "pyodide.asm.wasm", "micropip*":
-        page.context.route(f"**/{missing}", lambda route: route.fulfill(status=404))
-        cell.run(None, "could not start")
-        page.context.unroute_all()
-        cell.press("Reset")
-        expect(cell.output).to_be_empty()
+    page.context.route(f"**/{missing}", lambda route: route.fulfill(status=404))
+    cell.run(None, "could not start")
+    page.context.unroute_all()
+    cell.press("Reset")
+    expect(cell.output).to_be_empty()
     cell.run(None, "The slope at 3")
     problems.clear()  # the missing files
 

@@ -7,6 +7,13 @@ from typing import Any
 import js
 from pyodide.ffi import create_proxy, to_js
 
+# With a plain `import`, Firefox would go past the service worker, and fail offline.
+LAUNCHER = """
+const early = [];
+onmessage = (event) => early.push(event);
+import(%s).then(() => early.forEach(onmessage), () => postMessage('["unavailable"]'));
+"""
+
 
 def asset(name: str) -> str:
     return str(js.URL.new(js.document.documentElement.dataset.assets + name, js.location.href).href)
@@ -53,7 +60,7 @@ class Workers:
         if not self.script:
             # A worker made from a blob is bound by the page's content security policy, which keeps
             # it to this site. One loaded from its own address would not be.
-            source = to_js([f"import {json.dumps(asset('worker.js'))};"])
+            source = to_js([LAUNCHER % json.dumps(asset("worker.js"))])
             self.script = js.URL.createObjectURL(js.Blob.new(source, type="text/javascript"))
         if not (self.spare and self.spare.alive):
             self.spare = Worker(self.script)

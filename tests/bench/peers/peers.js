@@ -94,8 +94,10 @@ async function jaxjs(work) {
   let next = 0;
   return {
     async train(steps) {
-      while (steps--) [layers, speeds] = step(layers, speeds, tree.ref(batches[next++ % batches.length]));
-      await jax.blockUntilReady(layers);
+      while (steps--) {
+        [layers, speeds] = step(layers, speeds, tree.ref(batches[next++ % batches.length]));
+        await jax.blockUntilReady([layers, speeds]); // it is lazy, and slows as work piles up
+      }
     },
     loss: () => loss(tree.ref(layers), tree.ref(all)).item(),
   };
