@@ -7,6 +7,7 @@
 //                the phase is "start", "move", "end" or "cancel"
 //   data-keys    (right, up, value) for an arrow key, each −1, 0 or 1
 //   data-point   (value) on hover or focus, and ("") on leaving
+//   data-commit  (text) from a text field, once the reader has finished with it
 //   data-submit  () for Ctrl+Enter or Cmd+Enter anywhere inside
 //
 // Drag, keys and point take their value from data-value. A slider that has one passes it on too.
@@ -39,6 +40,8 @@ on("input", "action", (element, action) => {
     element.value = ""; // or the same file could not be opened twice
   } else if (element.type !== "radio") send(action, element.value);
 });
+
+on("change", "commit", (element, action) => send(action, element.value));
 
 on("pointerdown", "drag", (element, action, start) => {
   if (start.button !== 0) return;

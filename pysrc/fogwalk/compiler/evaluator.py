@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any
 
 from ..engine import Value
@@ -25,6 +26,13 @@ class Evaluator:
         self.knobs = knobs
         self.plan = make_plan(trace(function, inputs, knobs), totalled=False)
         self.points = -1
+
+    def only(self, outputs: range) -> "Evaluator":
+        """The same function with fewer output columns, unfed. It is not traced again."""
+        twin = copy(self)
+        twin.plan = self.plan._replace(outputs=[self.plan.outputs[index] for index in outputs])
+        twin.points = -1
+        return twin
 
     def feed(self, *columns: Column) -> "Evaluator":
         """Set the input columns. They stay until the next `feed`."""
