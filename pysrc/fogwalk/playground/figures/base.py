@@ -1,0 +1,41 @@
+"""What the playground's figures have in common."""
+
+from ...draw import controls
+from ...draw.figure import Figure
+from ...draw.markup import Child, Html, tag
+from ..lab import Lab
+from ..settings import FLAG, SETTINGS, as_text
+
+
+class LabFigure(Figure):
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+
+    def shows(self, name: str) -> bool:
+        return not self.lab.settings[f"{name}_hide"]
+
+    def control(self, key: str) -> Html | None:
+        """The control for a setting, unless a link hides it."""
+        if not self.shows(key):
+            return None
+        setting, value, action = SETTINGS[key], self.lab.settings[key], f"controls.set:{key}"
+        if setting.kind is FLAG:
+            return controls.checkbox(setting.label, action, value)
+        text = as_text(value)
+        if setting.kind.menu:
+            menu = {**setting.kind.menu, text: setting.kind.menu.get(text, text)}
+            return controls.select(setting.label, action, menu, text)
+        return typed(setting.label, action, text)
+
+
+def typed(label: Child, action: str, text: str, **attributes: object) -> Html:
+    """A text field that reports when the reader has finished, not on every key."""
+    field = tag(
+        "input", type="text", data_commit=action, autocomplete="off", **attributes, value=text
+    )
+    return tag("label", label, field, class_="field")
+
+
+def scroller(label: str, *content: Child) -> Html:
+    """Lets something wide scroll by itself, so that the page does not have to."""
+    return tag("div", content, class_="scroller", role="group", aria_label=label, tabindex=0)

@@ -1,0 +1,164 @@
+"""The controls for settings and for training, and what the page says back."""
+
+from functools import cache
+from random import randrange
+
+from ...draw.controls import button, field, slider
+from ...draw.figure import action, view
+from ...draw.markup import Html, join, tag
+from ..data import made_up, square
+from ..parts import CLASS_PATTERNS, FEATURES, NUMBER_PATTERNS, PATTERNS
+from ..settings import DEFAULTS, SETTINGS, as_text, data_name, read_setting
+from .base import LabFigure
+from .marks import scatter
+
+PEN = "M22 78l5-19 38-38 14 14-38 38zM57 29l14 14"
+GRID = "M18 24h64v52h-64zM18 41h64M18 58h64M39 24v52M61 24v52"
+
+
+class Controls(LabFigure):
+    @action
+    def set(self, key: str, value: str | float | bool) -> None:
+        self.lab.change(**{key: read_setting(key, as_text(value))})
+
+    @action
+    def open_link(self, link: str) -> None:
+        self.lab.open_link(link)
+
+    @action
+    def pick_data(self, name: str) -> None:
+        lab = self.lab
+        if name == "table" and lab.table and data_name(lab.settings) != name:
+            lab.use_table(lab.table)
+        elif name in NUMBER_PATTERNS:
+            lab.change(problem="regression", regDataset=name)
+        elif name != "table":
+            lab.change(problem="classification", dataset=name)
+
+    @action
+    def new_seed(self) -> None:
+        self.lab.change(seed=f"0.{randrange(100_000):05}")
+
+    @action
+    def train(self) -> None:
+        self.lab.train()
+
+    @action
+    def pause(self) -> None:
+        self.lab.pause()
+
+    @action
+    def step(self) -> None:
+        self.lab.train(epochs=1)
+
+    @action
+    def reset(self) -> None:
+        self.lab.reset()
+
+    @action
+    def dismiss(self) -> None:
+        self.lab.notice = None
+
+    @action
+    def apply_fix(self, key: str, text: str) -> None:
+        self.set(key, text)
+        self.lab.reset()
+        self.lab.train()
+
+    @view
+    def patterns(self) -> Html:
+        if not self.shows("dataset"):
+            return Html()
+        settings = self.lab.settings
+        names = [*CLASS_PATTERNS, *NUMBER_PATTERNS, "drawn"]
+        if not self.shows("problem"):
+            regression = settings["problem"] == "regression"
+            names = [name for name in names if (name in NUMBER_PATTERNS) == regression]
+        labels = {**SETTINGS["dataset"].kind.menu, **SETTINGS["regDataset"].kind.menu}
+        choices = [
+            tag(
+                "label",
+                field("radio", "controls.pick_data", name="data", value=name, checked=chosen),
+                icon(name),
+                labels[name],
+            )
+            for name in names + ["table"] * bool(self.lab.table)
+            for chosen in [name == data_name(settings)]
+        ]
+        legend = tag("legend", "Data", class_="visually-hidden")
+        return tag("fieldset", legend, choices, class_="patterns")
+
+    @view
+    def transport(self) -> Html:
+        pressed = as_text(self.lab.training)
+        train = button("Train", "controls.train", class_="primary", aria_pressed=pressed)
+        return join(
+            [train, button("Pause", "controls.pause")] if self.shows("playButton") else None,
+            button("Step", "controls.step") if self.shows("stepButton") else None,
+            button("Reset", "controls.reset") if self.shows("resetButton") else None,
+        )
+
+    @view
+    def essentials(self) -> Html:
+        return join(map(self.control, ("learningRate", "activation")))
+
+    @view
+    def inputs(self) -> Html:
+        boxes = join(map(self.control, FEATURES))
+        return tag("fieldset", tag("legend", "Inputs"), boxes, class_="chips") if boxes else boxes
+
+    @view
+    def looks(self) -> Html:
+        return join(map(self.control, ("showTestData", "discretize")))
+
+    @view
+    def data_settings(self) -> Html:
+        source = data_name(self.lab.settings)
+        return join(
+            self.percent("noise", 0, 80) if source in PATTERNS else None,
+            self.percent("percTrainData", 10, 100) if source != "drawn" else None,
+            self.control("points") if source in PATTERNS else None,
+            self.control("problem"),
+            self.control("seed"),
+            button("New seed", "controls.new_seed") if self.shows("seed") else None,
+        )
+
+    @view
+    def training_settings(self) -> Html:
+        keys = ["batchSize", "optimizer", "regularization", "regularizationRate", "speed"]
+        keys += ["loss"] * (len(self.lab.data.classes) == 2)
+        return join(map(self.control, [*keys, "autoStop", "initZero"]))
+
+    def percent(self, key: str, low: int, high: int) -> Html | None:
+        value, label = self.lab.settings[key], SETTINGS[key].label
+        shown = f"{as_text(value)}%"
+        control = slider(label, f"controls.set:{key}", value, shown, min=low, max=high, step=1)
+        return control if self.shows(key) else None
+
+    @view
+    def switches(self) -> Html:
+        """Marks that the style sheet looks for, to hide parts that no view draws."""
+        return tag(
+            "i",
+            data_hide_text=self.lab.settings["hideText"],
+            data_hide_data=not self.shows("dataset"),
+        )
+
+    @view
+    def notice(self) -> Html:
+        notice = self.lab.notice
+        if notice is None:
+            return Html()
+        fix = notice.fix and button(notice.fix_label, ":".join(["controls.apply_fix", *notice.fix]))
+        buttons = tag("div", fix, button("Dismiss", "controls.dismiss"), class_="row")
+        return tag("div", [tag("p", line) for line in notice.lines], buttons)
+
+
+@cache
+def icon(name: str) -> Html:
+    if name in PATTERNS:
+        data = made_up({**DEFAULTS, "dataset": name, "points": 150})
+        content = scatter(square(data), data.rows, 3.4, bool(data.classes), "plain")
+    else:
+        content = tag("path", d=PEN if name == "drawn" else GRID, class_="sign")
+    return tag("svg", content, viewBox="0 0 100 100", aria_hidden="true")

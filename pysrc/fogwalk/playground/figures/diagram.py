@@ -1,0 +1,185 @@
+"""The network as a diagram: its shape, what each neuron sees, and how strong each weight is."""
+
+from collections import defaultdict
+
+from ...draw.audit import neuron_name
+from ...draw.controls import button, field
+from ...draw.figure import Palette, Pixels, action, drawing, picture, view
+from ...draw.markup import Html, join, tag
+from ...draw.numbers import counted
+from ..colouring import end_to_end, paint, paint_signs, tile
+from ..heads import SOFTMAX
+from ..lab import Lab
+from ..refusal import shortened
+from ..settings import MOST_LAYERS, MOST_NEURONS, as_text, read_setting
+from .base import LabFigure
+from .layout import WIDTH, Layout, Node, lay_out
+
+MOST_LINKS = 450  # more would be a blur, and slow to draw
+THUMBNAIL_STRENGTH = 0.8
+
+
+class Diagram(LabFigure):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.pointed: tuple[int, ...] = ()  # a column and a row
+        self.chosen: tuple[int, ...] = ()
+
+    @property
+    def layout(self) -> Layout:
+        return lay_out(tuple(self.lab.run.task.sizes))
+
+    def find(self, place: tuple[int, ...]) -> int | None:
+        return next((n for n, node in enumerate(self.layout.nodes) if node[:2] == place), None)
+
+    def enlarged(self) -> int | None:
+        """The node to show in place of the network's answer, if any."""
+        last = len(self.layout.lefts) - 1
+        return self.find(self.pointed) if self.pointed and self.pointed[0] < last else None
+
+    def chosen_node(self) -> Node:
+        return self.layout.nodes[self.find(self.chosen) or -1]
+
+    def name(self, node: Node) -> str:
+        run = self.lab.run
+        if node.column == 0:
+            return run.task.input_names[node.row]
+        return neuron_name(run.model, node.column - 1, node.row)
+
+    @action
+    def point(self, place: str) -> None:
+        self.pointed = tuple(map(int, place.split()))
+
+    @action
+    def choose(self, place: str) -> None:
+        if not place.startswith("0"):
+            self.chosen = tuple(map(int, place.split()))
+
+    @action
+    def add_layer(self) -> None:
+        shape = self.lab.settings["networkShape"]
+        self.reshape((*shape, shape[-1] if shape else 4))
+
+    @action
+    def remove_layer(self) -> None:
+        self.reshape(self.lab.settings["networkShape"][:-1])
+
+    @action
+    def resize(self, layer: str, neurons: str) -> None:
+        shape = enumerate(self.lab.settings["networkShape"])
+        self.reshape(tuple(int(neurons) if n == int(layer) else size for n, size in shape))
+
+    def reshape(self, shape: tuple[int, ...]) -> None:
+        self.lab.change(networkShape=read_setting("networkShape", as_text(shape)))
+
+    @view
+    def depth(self) -> Html:
+        count = len(self.lab.settings["networkShape"])
+        label = tag("span", counted(count, "hidden layer"), class_="number")
+        if not self.shows("numHiddenLayers"):
+            return label
+        fewer = {"aria_label": "Remove a layer", "aria_disabled": as_text(count == 0)}
+        more = {"aria_label": "Add a layer", "aria_disabled": as_text(count == MOST_LAYERS)}
+        remove = button("−", "diagram.remove_layer", **fewer)
+        return join(remove, button("+", "diagram.add_layer", **more), label)
+
+    @view
+    def headings(self) -> Html:
+        layout, shape = self.layout, self.lab.run.task.sizes[1:-1]
+        titles = ["inputs", *map(self.size_menu, range(len(shape)), shape), "output"]
+        # Thumbnails stay large enough to touch, even if the diagram then has to scroll.
+        least = max(46 * len(titles), 25 * WIDTH // (layout.size + layout.size // 4))
+        return tag(
+            "div",
+            [
+                tag("div", title, style=f"left:{100 * (left + layout.size / 2) / WIDTH:.2f}%")
+                for title, left in zip(titles, layout.lefts, strict=True)
+            ],
+            style=f"min-width:{least}px",
+        )
+
+    def size_menu(self, layer: int, neurons: int) -> Html:
+        letter = chr(ord("A") + layer)
+        if not self.shows(f"numNodes{layer + 1}"):
+            return join(letter)
+        sizes = [tag("option", str(n), selected=n == neurons) for n in range(1, MOST_NEURONS + 1)]
+        name, action = f"Neurons in layer {letter}", f"diagram.resize:{layer}"
+        return join(
+            letter, tag("select", sizes, data_action=action, aria_label=name, autocomplete="off")
+        )
+
+    @view
+    def nodes(self) -> Html:
+        layout, chosen = self.layout, self.chosen_node()
+        legend = tag("legend", "Neuron to look at", class_="visually-hidden")
+        style = f"aspect-ratio:{WIDTH}/{layout.height};--size:{100 * layout.size / WIDTH:.2f}%"
+        nodes = [self.node(node, node is chosen, layout) for node in layout.nodes]
+        return tag("fieldset", legend, nodes, style=style, class_="nodes")
+
+    def node(self, node: Node, chosen: bool, layout: Layout) -> Html:
+        place, name, task = f"{node.column} {node.row}", self.name(node), self.lab.run.task
+        style = f"left:{100 * node.left / WIDTH:.2f}%;top:{100 * node.top / layout.height:.2f}%"
+        pointing = {"style": style, "data_point": "diagram.point", "data_value": place}
+        if node.column == 0:
+            return tag("div", tag("span", name), **pointing)
+        radio = field(
+            "radio", "diagram.choose", name="neuron", aria_label=name, value=place, checked=chosen
+        )
+        is_class = task.head is SOFTMAX and node.column == len(layout.lefts) - 1
+        title = shortened(task.data.classes[node.row], 30) if is_class else name
+        return tag("label", radio, title=title, **pointing)
+
+    @view
+    def caption(self) -> str:
+        node = self.enlarged()
+        return "" if node is None else f"What {self.name(self.layout.nodes[node])} sees"
+
+    @view
+    def note(self) -> str:
+        links = len(self.layout.links)
+        return f"Only the strongest {MOST_LINKS} of {links:,} are drawn." * (links > MOST_LINKS)
+
+
+class Links(LabFigure):
+    @drawing
+    def lines(self) -> Html:
+        knobs, layout = self.lab.run.now.knobs, lay_out(tuple(self.lab.run.task.sizes))
+        places = list(layout.links)
+        if len(places) > MOST_LINKS:
+            sizes = list(map(abs, knobs))
+            places = sorted(places, key=sizes.__getitem__)[-MOST_LINKS:]
+        # A path for each sign and thickness keeps the elements few, however many the weights.
+        groups = defaultdict(list)
+        for place in places:
+            if weight := knobs[place]:
+                groups[weight > 0, min(int(4 * abs(weight) ** 0.6), 8)].append(layout.links[place])
+        thickest = 4.5 if len(places) < 100 else 2.2
+        paths = [
+            tag(
+                "path",
+                d="".join(lines),
+                class_="class-1" if positive else "class-0 negative",
+                stroke_width=f"{0.4 + thickest * (level / 8) ** 1.5:.1f}",
+                opacity=f"{0.3 + 0.07 * level:.2f}",
+            )
+            for (positive, level), lines in sorted(groups.items())
+        ]
+        return tag("svg", paths, viewBox=f"0 0 {WIDTH} {layout.height}", aria_hidden="true")
+
+
+class Thumbnails(LabFigure):
+    @picture
+    def canvas(self, palette: Palette) -> Pixels:
+        run, hard = self.lab.run, self.lab.settings["discretize"]
+        layout, gauge = lay_out(tuple(run.task.sizes)), run.gauge
+        seen = [
+            *gauge.inputs(layout.size),
+            *gauge.survey(run.now.knobs, gauge.neurons, layout.size),
+        ]
+        if run.task.head is SOFTMAX:
+            pixels = paint_signs(end_to_end(seen), palette, hard, THUMBNAIL_STRENGTH)
+        else:
+            pixels = paint_signs(end_to_end(seen[:-1]), palette, hard, THUMBNAIL_STRENGTH)
+            pixels += paint(seen[-1:], run.task.head, palette, hard, THUMBNAIL_STRENGTH)
+        corners = [(node.left, node.top) for node in layout.nodes]
+        return tile(WIDTH, layout.height, layout.size, pixels, corners)

@@ -1,0 +1,191 @@
+"""A close look: one neuron's knobs, one point's receipt, and where the guesses go wrong."""
+
+import math
+from collections import Counter
+
+from ...draw.audit import Audit, Knob, sources, verdict
+from ...draw.chart import svg
+from ...draw.controls import select
+from ...draw.figure import action, drawing, view
+from ...draw.markup import Html, join, tag
+from ...draw.numbers import brief, fixed
+from ..heads import SIGN, winner
+from ..lab import Lab
+from ..refusal import Refusal, quoted, shortened
+from ..run import Diverged
+from .base import LabFigure, scroller, typed
+from .diagram import Diagram
+
+LIVE_RECEIPT_KNOBS = 60  # a receipt is plain Python, so a larger one waits for a pause
+
+
+def read_number(text: str, name: str, largest: float) -> float:
+    try:
+        number = float(text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not abs(number) <= largest:
+        limits = f"between {brief(-largest)} and {brief(largest)}"
+        raise Refusal(f"{name} must be a number {limits}, not {quoted(text)}.")
+    return number
+
+
+class Inspector(LabFigure):
+    def __init__(self, lab: Lab, diagram: Diagram) -> None:
+        super().__init__(lab)
+        self.diagram = diagram
+        self.point = self.place = 0
+
+    def knob_labels(self) -> list[str]:
+        run, node = self.lab.run, self.diagram.chosen_node()
+        names = sources(run.model, node.column - 1, run.task.input_names)
+        return [*(f"Weight on {name}" for name in names), "Bias"]
+
+    @action
+    def set_knob(self, place: str, text: str) -> None:
+        number = read_number(text, "A knob", 1000)
+        self.lab.finish_building()
+        try:
+            for index in self.diagram.chosen_node().knobs[int(place) :][:1]:
+                self.lab.run.set_knob(index, number)
+        except Diverged:
+            raise Refusal(f"A knob of {brief(number)} would make the loss blow up.") from None
+
+    @action
+    def choose_knob(self, place: str) -> None:
+        self.place = int(place)
+
+    @action
+    def choose_point(self, text: str) -> None:
+        count = len(self.lab.run.task.rows)
+        if not (text.strip().isdecimal() and len(text) < 9 and 1 <= int(text) <= count):
+            raise Refusal(f"Points are numbered from 1 to {count}, not {quoted(text)}.")
+        self.point = int(text) - 1
+
+    @action
+    def pick(self, phase: str, left: float, top: float, _value: str) -> None:
+        task = self.lab.run.task
+        rows = task.rows if self.lab.settings["showTestData"] else task.rows[: task.learned]
+        if phase == "end" and rows:
+            gaps = [
+                math.dist(task.chart.percent(x, y), (100 * left, 100 * top)) for x, y, _ in rows
+            ]
+            self.point = gaps.index(min(gaps))
+
+    @view
+    def ring(self) -> Html:
+        task = self.lab.run.task
+        rows = task.rows[self.point :][:1] or task.rows[:1]
+        return svg([task.chart.dot(x, y, "ring", 10) for x, y, _ in rows if task.chart.holds(x, y)])
+
+    @drawing
+    def knobs(self) -> Html:
+        node, numbers = self.diagram.chosen_node(), self.lab.run.now.knobs
+        fields = [
+            typed(
+                tag("span", label, class_="bias" if label == "Bias" else "weight"),
+                f"inspector.set_knob:{place}",
+                fixed(numbers[index], 4),
+            )
+            for place, (label, index) in enumerate(zip(self.knob_labels(), node.knobs, strict=True))
+        ]
+        neurons = {
+            f"{n.column} {n.row}": self.diagram.name(n)
+            for n in self.diagram.layout.nodes
+            if n.column
+        }
+        return join(
+            select("Neuron", "diagram.choose", neurons, f"{node.column} {node.row}"), fields
+        )
+
+    @drawing
+    def receipt(self) -> Html:
+        run, task, node = self.lab.run, self.lab.run.task, self.diagram.chosen_node()
+        if not task.rows or (self.lab.training and len(run.parameters) > LIVE_RECEIPT_KNOBS):
+            return tag("p", "Pause to see a receipt." if task.rows else "There are no points yet.")
+        point = self.point if self.point < len(task.rows) else 0
+        place = min(self.place, len(node.knobs) - 1)
+        knob = Knob(node.column - 1, node.row, place)
+        audit = Audit(run.model_now(), task.points[point], task.head.loss, knob)
+        x, y, answer = task.rows[point]
+        classes, (across, up, target) = task.data.classes, task.data.names
+        story = (
+            f"A {'training' if point < task.learned else 'test'} point, ringed on the picture: "
+            f"{across} {brief(x)}, {up} {brief(y)}, "
+            f"{target} {classes[int(answer)] if classes else brief(answer)}. "
+            + "The receipt shows these after scaling. " * (task.source == "table")
+            + f"Here {task.head.working}."
+        )
+        labels = {str(n): label for n, label in enumerate(self.knob_labels())}
+        choices = (
+            typed("Point number", "inspector.choose_point", str(point + 1), inputmode="numeric"),
+            select("Knob to nudge", "inspector.choose_knob", labels, str(place)),
+        )
+        receipt = audit.receipt(task.input_names)
+        return join(tag("div", choices, class_="fields"), tag("p", story), verdict(audit), receipt)
+
+
+class Results(LabFigure):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.asked: dict[tuple[str, ...], float] = {}  # by axis and its name
+
+    @action
+    def ask(self, axis: str, text: str) -> None:
+        name = self.lab.run.task.data.names[int(axis)]
+        self.asked[axis, name] = read_number(text, quoted(name), 1e15)
+
+    @drawing
+    def probe(self) -> Html:
+        task = self.lab.run.task
+        names, classes = task.data.names, task.data.classes
+        middles = [float(f"{axis.value(0.5):.3g}") for axis in task.chart]
+        place = [self.asked.get((str(n), names[n]), middles[n]) for n in (0, 1)]
+        scores = task.scores(self.lab.run.model_now(), *place)
+        outputs = task.outputs(scores)
+        answer = classes[int(winner([s.data for s in scores]))] if classes else brief(outputs[0])
+        labels = [f"chance of {name}" for name in classes[-len(outputs) :]]
+        if task.head is SIGN:
+            labels = ["output, from −1 to 1"]
+        details = [
+            tag("li", f"{label}: ", tag("span", fixed(output, 5), data_readout="output"))
+            for label, output in zip(labels, outputs, strict=False)
+        ]
+        fields = [
+            typed(shortened(names[n], 24), f"results.ask:{n}", f"{place[n]:.15g}") for n in (0, 1)
+        ]
+        return join(
+            tag("div", fields, class_="fields"),
+            tag("p", f"{names[2]}: ", tag("b", answer, data_readout="prediction")),
+            tag("ul", details, class_="number muted") if details else None,
+        )
+
+    @drawing
+    def confusion(self) -> Html:
+        run, task = self.lab.run, self.lab.run.task
+        classes = [shortened(name, 16) for name in task.data.classes]
+        if not classes:
+            return tag(
+                "p", "The typical miss is the root of the mean squared miss.", class_="muted"
+            )
+        first = task.learned if task.learned < len(task.rows) else 0
+        picks = run.gauge.mark(run.now.knobs).picks
+        counts = Counter(zip(task.answers[first:], picks[first:], strict=True))
+        rows = [
+            tag(
+                "tr",
+                tag("th", name, scope="row"),
+                [
+                    tag("td", str(counts[truth, pick]), class_="right" if pick == truth else None)
+                    for pick in range(len(classes))
+                ],
+            )
+            for truth, name in enumerate(classes)
+        ]
+        points = "test" if first else "training"
+        caption = tag(
+            "caption", f"The {points} points: a row for each true class, a column for each guess"
+        )
+        heads = tag("tr", tag("td"), [tag("th", name, scope="col") for name in classes])
+        table = tag("table", caption, tag("thead", heads), tag("tbody", rows))
+        return scroller("Confusion matrix", table)

@@ -1,0 +1,101 @@
+"""Small pictures of one network trained at each of several learning rates."""
+
+from collections.abc import Iterator
+
+from ...draw.controls import button, select
+from ...draw.figure import Palette, Pixels, action, drawing, picture, view
+from ...draw.markup import Html, join, tag
+from ...draw.numbers import brief
+from ..colouring import end_to_end, paint, tile
+from ..lab import Lab
+from ..refusal import Refusal
+from ..settings import SETTINGS, Changes, as_text, differences
+from ..sweep import RATES, Trial, sweep
+from .base import LabFigure
+
+SIZE, ACROSS = 56, 4
+CELL_WIDTH, CELL_HEIGHT = 60, 96  # a picture, with room for its caption
+
+
+class Sweep(LabFigure):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.epochs = 100
+        self.trials: dict[float, Trial] = {}
+        self.job: Iterator[None] | None = None
+        self.task, self.settings = lab.run.task, lab.settings
+
+    def follow(self) -> None:
+        """Pictures of some other experiment would mislead."""
+        changed = set(differences(self.settings, self.lab.settings)) - {"learningRate"}
+        if self.task.data is not self.lab.data or any(
+            SETTINGS[key].changes > Changes.LOOKS for key in changed
+        ):
+            self.trials, self.job, self.playing = {}, None, False
+
+    @action
+    def set_epochs(self, text: str) -> None:
+        self.epochs = int(text)
+
+    @action
+    def start(self) -> None:
+        lab = self.lab
+        if not lab.data.rows:
+            raise Refusal("There is nothing to learn from yet. Draw some points on the picture.")
+        lab.finish_building()
+        lab.goal, self.task, self.settings, self.trials = 0, lab.run.task, lab.settings, {}
+        self.job, self.playing = sweep(lab.run, lab.settings, self.epochs, self.trials), True
+
+    @action
+    def stop(self) -> None:
+        self.job, self.playing = None, False
+
+    def tick(self, seconds: float, reduced_motion: bool) -> None:
+        if self.job is None or next(self.job, True):
+            self.stop()
+
+    @view
+    def controls(self) -> Html:
+        lengths = {str(n): str(n) for n in (10, 30, 100, 300, 1000)}
+        label, action = ("Stop the sweep", "stop") if self.playing else ("Run the sweep", "start")
+        length = select("Epochs for each", "sweep.set_epochs", lengths, str(self.epochs))
+        return join(length, button(label, f"sweep.{action}"))
+
+    @view
+    def status(self) -> str:
+        losses = {r: t.moment.train_loss or 0.0 for r, t in self.trials.items() if not t.diverged}
+        if self.playing or not losses:
+            return "Sweeping." * self.playing
+        return (
+            f"Rate {as_text(min(losses, key=losses.__getitem__))} reached the lowest training loss."
+        )
+
+    @picture
+    def pictures(self, palette: Palette) -> Pixels:
+        gauge, head = self.lab.run.gauge, self.task.head
+        pixels = end_to_end(
+            paint(gauge.survey(trial.moment.knobs, gauge.scores, SIZE), head, palette, False, 0.8)
+            for trial in self.trials.values()
+        )
+        places = [divmod(index, ACROSS) for index in range(len(self.trials))]
+        corners = [(CELL_WIDTH * column + 2, CELL_HEIGHT * row) for row, column in places]
+        return tile(CELL_WIDTH * ACROSS, CELL_HEIGHT * len(RATES) // ACROSS, SIZE, pixels, corners)
+
+    @drawing
+    def captions(self) -> Html:
+        return join(map(self.caption, RATES))
+
+    def caption(self, rate: float) -> Html:
+        trial, text = self.trials.get(rate), as_text(rate)
+        outcome = ""
+        if trial:
+            outcome = (
+                "blew up" if trial.diverged else f"loss {brief(trial.moment.train_loss or 0, 2)}"
+            )
+        return button(
+            [tag("i"), tag("b", f"rate {text}"), " ", tag("span", outcome, class_="loss")],
+            "controls.set:learningRate",
+            value=text,
+            aria_pressed=as_text(rate == self.lab.settings["learningRate"]),
+            disabled=not self.shows("learningRate"),
+        )

@@ -1,0 +1,67 @@
+"""The four ways to read a network's raw scores, each with the loss that goes with it."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any, NamedTuple, cast
+
+from ..engine import Value, cross_entropy, squared_error
+from ..engine.arithmetic import choose, larger
+from ..engine.losses import Loss, Scores
+
+
+class Head(NamedTuple):
+    name: str
+    loss: Loss
+    outputs: Callable[[Sequence[Value]], list[Value]]
+    working: str
+
+
+def half_squared_error(guess: Scores, target: float) -> Value:
+    return squared_error(guess, target) * 0.5
+
+
+def sign_error(score: Scores, label: float) -> Value:
+    return half_squared_error(cast(Value, score).tanh(), 2 * label - 1)
+
+
+def softmax(scores: Sequence[Value]) -> list[Value]:
+    top = reduce(larger, [score.data for score in scores])
+    sizes = [(score - top).exp() for score in scores]
+    total = sum(sizes, Value(0.0))
+    return [size / total for size in sizes]
+
+
+NUMBER = Head("number", half_squared_error, list, "loss = ½ (score − target)²")
+SIGN = Head(
+    "sign",
+    sign_error,
+    lambda scores: [scores[0].tanh()],
+    "loss = ½ (tanh(score) − target)², where the target is −1 or +1",
+)
+CHANCE = Head(
+    "chance",
+    cross_entropy,
+    lambda scores: [scores[0].sigmoid()],
+    "loss = −log(chance of the right class), where sigmoid(score) is the second class’s chance",
+)
+SOFTMAX = Head(
+    "softmax",
+    cross_entropy,
+    softmax,
+    "loss = −log(chance of the right class), where the chances are softmax(scores)",
+)
+
+
+def choose_head(classes: int, loss: str) -> Head:
+    if classes == 2:
+        return SIGN if loss == "squared" else CHANCE
+    return SOFTMAX if classes else NUMBER
+
+
+def winner(scores: Sequence[Any]) -> Any:
+    """Which class the scores pick, without an `if`, so that it can be traced."""
+    best, *others = scores if len(scores) > 1 else (0.0, *scores)
+    picked: Any = 0.0
+    for index, score in enumerate(others, 1):
+        picked, best = choose(score - best, float(index), picked), larger(score, best)
+    return picked

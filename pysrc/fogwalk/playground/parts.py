@@ -1,0 +1,74 @@
+"""What an experiment can be made of. An entry added here reaches controls, links and exports."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .. import datasets
+from ..engine import SGD, Adam, Momentum, RMSProp, Value, network
+
+
+class Pattern(NamedTuple):
+    label: str
+    make: datasets.Pattern
+    names: tuple[str, str, str] = ("x", "y", "class")
+    classes: tuple[str, ...] = ("−1", "+1")
+
+
+class Feature(NamedTuple):
+    label: str
+    of: Callable[[float, float], float]
+    source: str
+
+
+class Activation(NamedTuple):
+    label: str
+    function: network.Activation
+    source: str
+    torch_module: str
+
+
+class Optimizer(NamedTuple):
+    label: str
+    make: type[SGD]
+    torch_source: str
+
+
+CLASS_PATTERNS = {
+    "circle": Pattern("Circle", datasets.circle),
+    "xor": Pattern("Exclusive or", datasets.exclusive_or),
+    "gauss": Pattern("Two groups", datasets.two_groups),
+    "spiral": Pattern("Spiral", datasets.spiral),
+    "days": Pattern(
+        "Days", datasets.days, ("temperature", "humidity", "day"), ("uncomfortable", "comfortable")
+    ),
+}
+NUMBER_PATTERNS = {
+    "reg-plane": Pattern("Plane", datasets.plane, ("x", "y", "height"), ()),
+    "reg-gauss": Pattern("Hills", datasets.cones, ("x", "y", "height"), ()),
+}
+PATTERNS = CLASS_PATTERNS | NUMBER_PATTERNS
+
+FEATURES = {
+    "x": Feature("x", lambda x, y: x, "x"),
+    "y": Feature("y", lambda x, y: y, "y"),
+    "xSquared": Feature("x²", lambda x, y: x * x, "x * x"),
+    "ySquared": Feature("y²", lambda x, y: y * y, "y * y"),
+    "xTimesY": Feature("xy", lambda x, y: x * y, "x * y"),
+    "sinX": Feature("sin x", lambda x, y: math.sin(x), "math.sin(x)"),
+    "sinY": Feature("sin y", lambda x, y: math.sin(y), "math.sin(y)"),
+}
+
+ACTIVATIONS = {
+    "tanh": Activation("Tanh", Value.tanh, "math.tanh(total)", "Tanh"),
+    "relu": Activation("ReLU", Value.relu, "max(total, 0.0)", "ReLU"),
+    "sigmoid": Activation("Sigmoid", Value.sigmoid, "(1 + math.tanh(total / 2)) / 2", "Sigmoid"),
+    "linear": Activation("Linear", None, "total", "Identity"),
+}
+
+OPTIMIZERS = {
+    "sgd": Optimizer("Plain descent (SGD)", SGD, "SGD(model.parameters(), lr=RATE)"),
+    "momentum": Optimizer("Momentum", Momentum, "SGD(model.parameters(), lr=RATE, momentum=0.9)"),
+    "rmsprop": Optimizer("RMSProp", RMSProp, "RMSprop(model.parameters(), lr=RATE, alpha=0.9)"),
+    "adam": Optimizer("Adam", Adam, "Adam(model.parameters(), lr=RATE)"),
+}

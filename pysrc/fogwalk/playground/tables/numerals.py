@@ -1,0 +1,64 @@
+"""Numbers as people and their spreadsheets write them."""
+
+import re
+from collections.abc import Iterable
+
+MISSING = {
+    "",
+    "?",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "na",
+    "n/a",
+    "n.a.",
+    "#n/a",
+    "#nv",
+    "nan",
+    "null",
+    "\\n",
+}
+LARGEST, SMALLEST = 1e30, 1e-100
+PLAIN = re.compile(r"-?\d+")
+DECORATION = re.compile(r"^[$€£¥₹] ?|(?<=^-)[$€£¥₹] ?| ?[$€£¥₹%]$|^'")
+NUMBER = {
+    mark: re.compile(
+        rf"[-+]?((\d+|[1-9]\d{{0,2}}([{groups} '’]\d{{2,3}})*[{groups} '’]\d{{3}})([{mark}]\d*)?"
+        rf"|[{mark}]\d+)([eE][-+]?\d+)?"
+    )
+    for mark, groups in (".,", ",.")
+}
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def read_number(cell: str, mark: str) -> float | None:
+    """The number in a cell whose decimal mark is `mark`, or None if there is none."""
+    if not PLAIN.fullmatch(cell):
+        if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
+            cell = f"-{cell[1:-1]}"
+        cell = DECORATION.sub("", cell.replace("−", "-").replace("–", "-"))
+        if not NUMBER[mark].fullmatch(cell):
+            return None
+        cell = re.sub("[ '’,]" if mark == "." else "[ '’.]", "", cell).replace(",", ".")
+    number = float(cell)
+    return None if abs(number) > LARGEST else number if abs(number) > SMALLEST else 0.0
+
+
+def is_number(cell: str) -> bool:
+    return read_number(cell, ".") is not None or read_number(cell, ",") is not None
+
+
+def evident_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark that most cells call for: "1,5" a comma, and "1,500" neither."""
+    lead = 0
+    for cell in cells:
+        if "." in cell or "," in cell:
+            lead += (read_number(cell, ".") is not None) - (read_number(cell, ",") is not None)
+            if abs(lead) > 20:
+                break
+    return None if lead == 0 else "." if lead > 0 else ","

@@ -1,0 +1,135 @@
+"""Finds the table in a grid of text: its header, its rows, and which columns hold numbers."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from unicodedata import normalize
+
+from ..refusal import Refusal, quoted
+from ..settings import MOST_POINTS
+from .numerals import is_missing, is_number
+
+MOST_EXTRA_ROWS = 100  # titles, headers and footnotes
+SAMPLE = 60  # cells: enough to tell what a column holds
+SUMMARIES = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean"}
+
+Cells = Sequence[str]
+
+
+class TooManyRows(Refusal):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{quoted(name)} is over the limit of {MOST_POINTS:,} rows.")
+
+
+@dataclass(eq=False)
+class Table:
+    name: str
+    names: Cells
+    rows: Sequence[Cells]
+    separator: str  # none, if the numbers were stored as numbers
+
+    def column(self, index: int) -> list[str]:
+        return [row[index] for row in self.rows]
+
+    def sample(self, index: int) -> list[str]:
+        return list(islice((row[index] for row in self.rows if not is_missing(row[index])), SAMPLE))
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        samples = enumerate(map(self.sample, range(len(self.names))))
+        return [index for index, cells in samples if sum(map(is_number, cells)) > len(cells) / 2]
+
+
+def find_table(name: str, grid: Iterable[Cells], separator: str) -> Table:
+    filled = (row for row in grid if "".join(row).strip())
+    raw = list(islice(filled, MOST_POINTS + MOST_EXTRA_ROWS + 1))
+    if len(raw) > MOST_POINTS + MOST_EXTRA_ROWS:
+        raise TooManyRows(name)
+    lines = [[tidy(cell) for cell in row] for row in raw]
+    lines = [row for row in lines if not row[0].startswith("# ") or count_filled(row) > 2]
+
+    first = first_data_line(lines)
+    if first is None:
+        raise Refusal(
+            f"{quoted(name)} has no rows of data. A table needs two columns of numbers and a "
+            "column to predict, separated by commas, semicolons or tabs."
+        )
+    header, rows = find_header(lines[:first], lines[first]), lines[first:]
+    while len(rows) > 1 and is_footnote(rows[-1]):
+        rows.pop()
+    rows = [row for row in rows if row != header]
+    if len(rows) > MOST_POINTS:
+        raise TooManyRows(name)
+
+    width = Counter(map(len, rows)).most_common(1)[0][0] if separator else max(map(len, rows))
+    if header and len(header) == width - 1 and rows[0][-1]:  # R gives its row names no heading
+        header = ["", *header]
+    width = max(width, len(header))
+    for row in rows:
+        if any(row[width:]):
+            raise Refusal(
+                f"In {quoted(name)}, the row {quoted(separator.join(row), 60)} has more cells than "
+                f"the table’s {width} columns. Put quotes around any cell with a separator in it."
+            )
+    rows = [row + [""] * (width - len(row)) for row in rows]
+    used = [index for index in range(width) if any(row[index] for row in rows)]
+    headings = header + [""] * width
+    names = distinct([headings[index] or f"column {n}" for n, index in enumerate(used, 1)])
+    return Table(name, names, [[row[index] for index in used] for row in rows], separator)
+
+
+def tidy(cell: str) -> str:
+    if not cell.isascii():
+        cell = normalize("NFC", cell).replace("\u200b", "").replace("\ufeff", "")
+    return " ".join(cell.split())
+
+
+def count_filled(row: Cells) -> int:
+    return sum(map(bool, row))
+
+
+def first_data_line(lines: Sequence[Cells]) -> int | None:
+    """The first line with two numbers, or one of the lines with gaps just above it."""
+    first = next((n for n, row in enumerate(lines) if sum(map(is_number, row)) >= 2), None)
+    if first is None:
+        return None
+    typical = lines[min(first + 1, len(lines) - 1)]
+    numeric = [index for index, cell in enumerate(typical) if is_number(cell)]
+
+    def is_data(row: Cells) -> bool:
+        cells = [row[index] for index in numeric if index < len(row)]
+        return all(is_number(cell) or is_missing(cell) for cell in cells) and count_filled(row) > 1
+
+    # Years make a header that looks like data, but for the word above some column of numbers.
+    if first == 0 and len(lines) > 1 and not is_data(lines[0]):
+        return 1
+    while first and is_data(lines[first - 1]):
+        first -= 1
+    return first
+
+
+def find_header(above: Sequence[list[str]], data: Cells) -> list[str]:
+    """The last line above the data that is too full to be a title, with any units under it."""
+    full = [row for row in above if count_filled(row) >= max(2, count_filled(data) / 2)]
+    if len(full) > 1 and all(cell[0] in "([" for cell in full[-1] if cell):
+        units = full[-1] + [""] * len(full[-2])
+        return [f"{name} {unit}".strip() for name, unit in zip(full[-2], units, strict=False)]
+    return max(reversed(full), key=count_filled, default=[])
+
+
+def is_footnote(row: Cells) -> bool:
+    first = next((cell for cell in row if cell), "")
+    return first.lower().rstrip(":") in SUMMARIES or (
+        count_filled(row) == 1 and not is_number(first)
+    )
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    result = []
+    for name in names:
+        seen[name] += 1
+        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return result
