@@ -88,6 +88,7 @@ function beforeAttributeUpdated(name, element) {
   const typing = element === document.activeElement && element.matches(TEXT_FIELDS);
   return !(name === "value" && typing);
 }
+const CONTROLS = "a, button, details, input, select, textarea, [tabindex], [data-drag]";
 const TEXT_FIELDS = "textarea, [type=number], [type=text]";
 
 globalThis.fogwalk = {
@@ -96,6 +97,8 @@ globalThis.fogwalk = {
     for (const call of waiting.splice(0)) act(...call);
   },
   morph(element, html) {
+    // Merging keeps focus and a finger's grip. With no control to keep, replacing is quicker.
+    if (!element.querySelector(CONTROLS)) return void (element.innerHTML = html);
     Idiomorph.morph(element, html, {
       morphStyle: "innerHTML",
       callbacks: { beforeAttributeUpdated },

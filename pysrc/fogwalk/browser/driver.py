@@ -1,16 +1,17 @@
 """Connects a `Page` to the document: events become actions, and each frame shows what changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 import js
 from pyodide.ffi import create_proxy
 
-from ..draw.figure import Colour, Page, Pixels, parse_colour
+from ..draw.figure import Colour, Page, Pixels, Role, parse_colour
 from ..draw.markup import Html
 
 LONGEST_FRAME = 0.1  # seconds: a page that was hidden does not race to catch up
+UNSEEN_EVERY = 12  # frames between refreshes of the text that is off screen, while things move
 
 
 class Slot:
@@ -20,8 +21,8 @@ class Slot:
         self.element = element
         self.role, self.view = page.find(element.dataset.part)
         self.figure = element.dataset.part.split(".")[0]
-        self.on_screen = self.role == "view"
-        self.stale = self.role != "view"  # the build drew it, but only a picture's stand-in
+        self.on_screen = False
+        self.stale = self.role != "view"  # so that first sight, not first touch, sets it up
         self.shown: object = None
 
     def refresh(self) -> None:
@@ -53,23 +54,23 @@ class Driver:
         self.effects: dict[str, Callable[..., object]] = {}  # actions that need the browser
         self.after_frame: list[Callable[[], None]] = []
         elements = js.document.querySelectorAll("[data-part]")
-        self.slots = [Slot(element, page) for element in elements]
+        self.slots = {element.js_id: Slot(element, page) for element in elements}
         self.reduced_motion = js.matchMedia("(prefers-reduced-motion: reduce)")
         self.frame_requested = False
         self.last_frame: float | None = None
+        self.busy_frames = 0  # in a row, with something changing in each
         self.frame_callback = create_proxy(self.frame)
 
     def start(self) -> None:
         """Begin listening, starting with whatever the reader did while Python was loading."""
-        self.drawings = {slot.element.js_id: slot for slot in self.slots if slot.role != "view"}
         watcher = js.IntersectionObserver.new(create_proxy(self.notice_scrolling))
-        for slot in self.drawings.values():
+        for slot in self.slots.values():
             watcher.observe(slot.element)
         repaint = create_proxy(self.repaint)
         js.matchMedia("screen and (prefers-color-scheme: dark)").addEventListener("change", repaint)
-        js.addEventListener("beforeprint", create_proxy(lambda _: self.draw(everything=True)))
+        js.addEventListener("beforeprint", create_proxy(lambda _: self.draw(get_args(Role))))
         js.fogwalk.attach(create_proxy(self.act))
-        self.draw()
+        self.draw(("view",))
 
     def act(self, address: str, *arguments: object) -> None:
         if address in self.effects:
@@ -88,30 +89,32 @@ class Driver:
         now = milliseconds / 1000
         elapsed = min(now - self.last_frame, LONGEST_FRAME) if self.last_frame else 0.0
         self.page.tick(elapsed, self.reduced_motion.matches)
-        self.draw()
+        just_stopped = self.last_frame and not self.page.playing
+        self.last_frame = now if self.page.playing else None
+        self.busy_frames = self.busy_frames + 1 if self.page.changed and not just_stopped else 0
+        self.draw(("view",) if self.busy_frames % UNSEEN_EVERY <= 1 else ())
         for callback in self.after_frame:
             callback()
-        self.last_frame = now if self.page.playing else None
-        if self.page.playing:
+        if self.busy_frames or self.page.playing:
             self.request_frame()
 
-    def draw(self, everything: bool = False) -> None:
+    def draw(self, unseen_too: Container[Role]) -> None:
         changed, self.page.changed = self.page.changed, set()
-        for slot in self.slots:
+        for slot in self.slots.values():
             slot.stale |= slot.figure in changed
-            if slot.stale and (slot.on_screen or everything):
+            if slot.stale and (slot.on_screen or slot.role in unseen_too):
                 slot.refresh()
 
     def notice_scrolling(self, entries: Any, _watcher: Any) -> None:
         for entry in entries:
-            slot = self.drawings[entry.target.js_id]
+            slot = self.slots[entry.target.js_id]
             slot.on_screen = entry.isIntersecting
             if slot.on_screen and slot.stale:
                 self.request_frame()
 
     def repaint(self, _event: Any) -> None:
         css_colour.cache_clear()
-        for slot in self.slots:
+        for slot in self.slots.values():
             slot.stale |= slot.role == "picture"
         self.request_frame()
 

@@ -108,8 +108,8 @@ class Rides(OnKnobs):
             terrain.outlines,
             terrain.stack(camera),
             scenery.axes(terrain, camera),
-            scenery.cube(terrain.locate(camera, *self.walker.knobs)),
             cross if self.taxi.has_one_best_line else None,
+            scenery.cube(terrain.locate(camera, *self.walker.knobs)),
         )
 
     @view

@@ -4,7 +4,7 @@ A sheet is traced once. To look from another side, each needs only a new transfo
 """
 
 import math
-from functools import cached_property
+from functools import cache, cached_property
 
 from ...draw.chart import STRETCH, Chart, Place
 from ...draw.contours import region
@@ -73,21 +73,28 @@ class Terrain:
             tag("path", id=f"{self.name}-{sheet}", d=region(roots, self.nodes, level), **HAIRLINE)
             for sheet, level in enumerate(levels)
         ]
-        return tag("defs", paths)
+        return tag("defs", paths, class_="sheets")
 
     def stack(self, camera: Camera) -> Html:
         """Each sheet is drawn twice: in shadow where it rests, and lit on top."""
         a, b, c, d, e, f = camera.matrix
-        start = f"matrix({a:.4f} {b:.4f} {c:.4f} {d:.4f} {e:.2f}"
+        turned = f"matrix({a:.4f} {b:.4f} {c:.4f} {d:.4f} {e:.2f}"
         thickness = camera.rise / self.sheets
-        faces = {"lit": 1} if camera.flat else {"shaded": 0, "lit": 1}
-        # Written as one string each, since this runs on every frame of a turn.
-        uses = [
-            f'<use href="#{self.name}-{sheet}" class="{face}"'
-            f' style="--up:{sheet / self.sheets:.2f}"'
-            f' transform="{start} {f - (sheet + lift) * thickness:.2f})"/>'
-            for sheet in range(self.sheets)
-            for face, lift in faces.items()
-        ]
-        style = "sheets flat" if camera.flat else "sheets"
-        return tag("svg", Html("".join(uses)), viewBox="0 0 100 100", class_=style, **STRETCH)
+        uses = []
+        for sheet in range(self.sheets):  # plain strings, since this runs on every frame of a turn
+            lit, shaded = paints(sheet / self.sheets)
+            use, rest = f'<use href="#{self.name}-{sheet}"', f - sheet * thickness
+            if camera.flat:
+                uses.append(f'{use} fill={lit} stroke={shaded} transform="{turned} {rest:.2f})"/>')
+            else:
+                uses.append(f'{use} fill={shaded} transform="{turned} {rest:.2f})"/>')
+                uses.append(f'{use} fill={lit} transform="{turned} {rest - thickness:.2f})"/>')
+        return tag("svg", Html("".join(uses)), viewBox="0 0 100 100", **STRETCH)
+
+
+@cache
+def paints(height: float) -> tuple[str, str]:
+    """The colour of the ground, lit and shaded, in quotes for an attribute."""
+    end, share = ("low", 1 - height / 0.45) if height < 0.45 else ("high", (height - 0.45) / 0.55)
+    lit = f"color-mix(in oklab,var(--middle-ground),var(--{end}-ground) {share:.0%})"
+    return f'"{lit}"', f'"color-mix(in oklab,{lit},var(--shadow) 26%)"'
