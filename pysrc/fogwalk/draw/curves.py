@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from .chart import Chart, Place, Scale, round_up, svg
 from .markup import Html
@@ -52,4 +53,9 @@ def headroom(size: float) -> float:
 def loss_chart(curves: Sequence[tuple[Curve, str]], across: str = "steps") -> Html:
     """Curves with their CSS classes, on shared axes."""
     chart = frame([curve for curve, _ in curves], across)
-    return svg(chart.axes(4, 3), [chart.line(curve.places, style) for curve, style in curves])
+    return svg(axes(chart), [chart.line(curve.places, style) for curve, style in curves])
+
+
+@lru_cache(maxsize=4)  # they change far less often than the curve
+def axes(chart: Chart) -> Html:
+    return chart.axes(4, 3)

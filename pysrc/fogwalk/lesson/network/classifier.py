@@ -14,8 +14,8 @@ from ...engine import MLP, cross_entropy
 from ...engine.arithmetic import choose
 from .data import DAYS, INPUTS, DataSet, dots, points_of
 
-SIZE = 257  # pixels to a side
-STRIDE = 4  # pixels between the samples that the 50% line is traced through
+SIZE = 259  # pixels to a side
+STRIDE = 6  # pixels between the samples that the 50% line is traced through
 
 
 class Grade(NamedTuple):
