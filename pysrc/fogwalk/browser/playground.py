@@ -41,7 +41,7 @@ class Keeper:
         notice, before = self.lab.notice, self.notice
         self.notice = notice
         if notice and notice is not before:
-            for slot in self.driver.slots:
+            for slot in self.driver.slots.values():
                 if slot.role == "view":
                     slot.shown = None
                     slot.refresh()
