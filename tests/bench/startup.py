@@ -13,6 +13,7 @@ from fogwalk.publish.tools import node_modules, pinned_wheels
 from harness.hosting import SUB_PATH, serve
 from harness.pages import wait_for_offline, wait_for_python
 
+READING_MS = 1500  # Lets the browser finish with one visit, stock or not, before the next.
 STOCK = "stock PyScript"
 STOCK_PAGE = """<!doctype html>
 <html data-python="loading">
@@ -61,21 +62,23 @@ def gzipped_bytes_before_ready(page, folder):
     return sum(len(gzip.compress((folder / path).read_bytes(), 6)) for path in paths)
 
 
-def two_visits(browser, folder, path, keeps_offline):
-    """Seconds for a first visit in a fresh profile and for a later one, and bytes for the first."""
+def visits(browser, folder, path, keeps_offline):
+    """A first visit in a fresh profile and three later ones, each in a new tab."""
     with serve(folder) as url, browser.new_context() as context:
-        seconds, sizes = [], []
-        for _ in range(2):
+        seconds = []
+        for _ in range(4):
             page = context.new_page()
             note_when_ready(page)
             page.goto(url + path)
             wait_for_python(page)
+            if not seconds:
+                size = gzipped_bytes_before_ready(page, folder)
             seconds.append(page.evaluate("readyAt") / 1000)
-            sizes.append(gzipped_bytes_before_ready(page, folder))
             if keeps_offline:
                 wait_for_offline(page)
+            page.wait_for_timeout(READING_MS)
             page.close()
-    return *seconds, sizes[0]
+    return {"first": seconds[:1], "later": seconds[1:], "bytes": [size]}
 
 
 def measure(browser, site_dir, rounds=3):
@@ -83,17 +86,14 @@ def measure(browser, site_dir, rounds=3):
     with TemporaryDirectory() as stock:
         write_stock_site(Path(stock))
         pages = {STOCK: (Path(stock), "index.html", False)}
-        pages |= {
-            page.name: (site_dir, page.name, True) for page in sorted(site_dir.glob("*.html"))
-        }
+        for page in sorted(site_dir.glob("*.html")):
+            pages[page.name] = (site_dir, page.name, True)
         runs = {name: [] for name in pages}
         for _ in range(rounds):  # Taking turns spreads the machine's noise over all of them.
             for name, page in pages.items():
-                runs[name].append(two_visits(browser, *page))
+                runs[name].append(visits(browser, *page))
     results = {
-        name: dict(
-            zip(["first", "later", "bytes"], map(median, zip(*rows, strict=True)), strict=True)
-        )
+        name: {key: median(number for row in rows for number in row[key]) for key in rows[0]}
         for name, rows in runs.items()
     }
     print(f"{'Start-up':<18}{'first visit':>20}{'later visit':>20}{'gzipped':>12}")
