@@ -10,8 +10,8 @@ from harness.hosting import build_site
 
 PARTS = ["training", "desktop", "interfaces", "frames", "startup"]
 
-if unknown := set(sys.argv[1:]) - set(PARTS):
-    sys.exit(f"There is no benchmark called {min(unknown)}. Choose from: {', '.join(PARTS)}.")
+if unknown := set(sys.argv[1:]) - {*PARTS, "memory"}:
+    sys.exit(f"There is no benchmark called {min(unknown)}. Try {PARTS} or memory.")
 
 with TemporaryDirectory() as folder, chromium.launch() as browser:
     site_dir = build_site(Path(folder))
