@@ -92,7 +92,9 @@ def read_version_1(document: dict[str, Any]) -> Experiment:
     require(fits and len(memories) in (0, remembered), "its optimizer state does not fit")
 
     losses = document["losses"]
-    sound = all(len(m) == 3 and are_numbers([x or 0 for x in m], 3.4e38) for m in losses)
+    sound = all(
+        len(m) == 3 and are_numbers([x for x in m if x is not None], 3.4e38) for m in losses
+    )
     require(sound and len(losses) < MOST_MOMENTS, "its losses are not numbers")
     epochs = [*(moment[0] for moment in losses), document["epochs"]]
     in_order = all(a < b for a, b in pairwise([-1, *epochs, 10**15]))

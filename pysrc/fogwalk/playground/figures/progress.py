@@ -96,7 +96,7 @@ def backdrop(chart: Chart, trails: tuple[Trail, ...]) -> Html:
         marks.append(chart.line(places, "muted thin"))
         if inside := [place for place in places if chart.holds(*place)]:
             marks.append(chart.text(*inside[-1], str(number), dx=3, dy=-3, class_="muted halo"))
-    return svg(chart.axes(4, 3), marks)
+    return svg(chart.axes(4, 4), marks)
 
 
 def visible(history: Sequence[Moment], chart: Chart) -> list[Moment]:

@@ -15,6 +15,7 @@ from .table import Table, TooManyRows, find_table
 MOST_BYTES = 10_000_000
 MOST_UNPACKED_BYTES = 20 * MOST_BYTES
 SEPARATORS = "\t;|,"  # a comma comes last, since it may be a decimal mark
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 WORKBOOK, OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -36,7 +37,9 @@ def read_file(name: str, content: bytes) -> Table:
 
     from charset_normalizer import from_bytes
 
-    text = from_bytes(content).best()
+    # A table has too few words to go by, so an open guess garbles even valid UTF-8.
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=1)
+    text = next((m for m in matches if "utf_8" in m.could_be_from_charset), matches.best())
     if text is None:
         raise Refusal(f"{quoted(name)} is not text. Open a CSV, TSV or xlsx file.")
     return read_text(name, str(text))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 MISSING = {
     "",
@@ -21,7 +22,7 @@ MISSING = {
     "\\n",
 }
 LARGEST, SMALLEST = 1e30, 1e-100
-PLAIN = re.compile(r"-?\d+")
+PLAIN = re.compile(r"-?[0-9]+")
 DECORATION = re.compile(r"^[$€£¥₹] ?|(?<=^-)[$€£¥₹] ?| ?[$€£¥₹%]$|^'")
 NUMBER = {
     mark: re.compile(
@@ -41,7 +42,7 @@ def read_number(cell: str, mark: str) -> float | None:
     if not PLAIN.fullmatch(cell):
         if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
             cell = f"-{cell[1:-1]}"
-        cell = DECORATION.sub("", cell.replace("−", "-").replace("–", "-"))
+        cell = DECORATION.sub("", normalize("NFKC", cell).replace("−", "-").replace("–", "-"))
         if not NUMBER[mark].fullmatch(cell):
             return None
         cell = re.sub("[ '’,]" if mark == "." else "[ '’.]", "", cell).replace(",", ".")

@@ -1,5 +1,6 @@
 """Finds the table in a grid of text: its header, its rows, and which columns hold numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from ..settings import MOST_POINTS
 from .numerals import is_missing, is_number
 
 MOST_EXTRA_ROWS = 100  # titles, headers and footnotes
+YEAR = re.compile(r"(19|20)\d\d")
+UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0-\b\x0e-\x1b\x7f\u200b\ufeff]")
 SAMPLE = 60  # cells: enough to tell what a column holds
 SUMMARIES = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average", "mean"}
 
@@ -81,8 +84,8 @@ def find_table(name: str, grid: Iterable[Cells], separator: str) -> Table:
 
 
 def tidy(cell: str) -> str:
-    if not cell.isascii():
-        cell = normalize("NFC", cell).replace("\u200b", "").replace("\ufeff", "")
+    if not (cell.isascii() and cell.isprintable()):
+        cell = UNSEEN.sub("", normalize("NFC", cell))
     return " ".join(cell.split())
 
 
@@ -100,11 +103,19 @@ def first_data_line(lines: Sequence[Cells]) -> int | None:
 
     def is_data(row: Cells) -> bool:
         cells = [row[index] for index in numeric if index < len(row)]
-        return all(is_number(cell) or is_missing(cell) for cell in cells) and count_filled(row) > 1
+        measured = any(is_number(cell) and not YEAR.fullmatch(cell) for cell in cells)
+        full = count_filled(row) >= max(2, count_filled(typical) - 1)
+        return full and (measured or all(map(is_missing, cells)))
 
-    # Years make a header that looks like data, but for the word above some column of numbers.
-    if first == 0 and len(lines) > 1 and not is_data(lines[0]):
-        return 1
+    def only_years(row: Cells) -> bool:
+        return all(YEAR.fullmatch(cell) for cell in row if is_number(cell))
+
+    years = [index for index, cell in enumerate(lines[first]) if YEAR.fullmatch(cell)]
+    below = [
+        row[index] for row in lines[first + 1 : first + 9] for index in years if index < len(row)
+    ]
+    if only_years(lines[first]) and not any(map(YEAR.fullmatch, below)) and below:
+        return first + 1  # a header such as "country, 2020, 2021"
     while first and is_data(lines[first - 1]):
         first -= 1
     return first

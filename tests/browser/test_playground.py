@@ -1,0 +1,245 @@
+"""The playground, as a teacher and a student would use it."""
+
+import re
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from harness.hosting import serve
+from harness.pages import wait_for_offline, wait_for_python
+from harness.playground import BIRDS, as_workbook, in_german
+
+TEACHERS_LINK = (
+    "#activation=tanh&batchSize=10&dataset=xor&learningRate=0.03&networkShape=4,2&seed=0.5"
+    "&x=true&y=true&noise_hide=true"
+)
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+TWO_FRAMES = "() => new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))"
+HAND_OVER = """([kind, text]) => {
+  const data = new DataTransfer();
+  if (kind === "drop") data.items.add(new File([text], "dropped.csv"));
+  else data.setData("text/plain", text);
+  const options = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
+  document.body.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
+}"""
+
+
+def readout(page, name):
+    return page.locator(f"[data-readout={name}]")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def unfold(page):
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+
+
+def notice(page):
+    return page.locator("main").get_by_role("alert")
+
+
+def step_to(page, epoch):
+    for _ in range(epoch - int(readout(page, "epochs").inner_text())):
+        press(page, "Step")
+    expect(readout(page, "epochs")).to_have_text(str(epoch))
+    return [readout(page, name).inner_text() for name in ("train-loss", "test-loss", "accuracy")]
+
+
+def train_until_accurate(page):
+    press(page, "Train")
+    expect(readout(page, "accuracy")).to_have_text(re.compile(r"^(9[5-9]|100)\."))
+    press(page, "Pause")
+
+
+def open_file(page, name, content, label="Open a data file"):
+    page.get_by_label(label).set_input_files({"name": name, "mimeType": "", "buffer": content})
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        press(page, label)
+    return started.value.path().read_bytes()
+
+
+def reload(page):
+    page.reload()
+    wait_for_python(page)
+
+
+def test_a_teachers_link_learns_hides_a_control_and_repeats(visit):
+    page = visit(f"playground.html{TEACHERS_LINK}")
+    unfold(page)
+    expect(page.get_by_role("slider", name="Share to learn from")).to_be_visible()
+    expect(page.get_by_role("slider", name="Noise")).to_have_count(0)
+    first = step_to(page, 4)
+    train_until_accurate(page)
+    reload(page)
+    assert step_to(page, 4) == first
+    press(page, "Bring back run 1")
+    expect(readout(page, "accuracy")).to_have_text(re.compile(r"^(9\d|100)\."))
+
+    page.get_by_label("Activation").select_option("relu")
+    expect(page).to_have_url(re.compile("dataset=xor.*activation=relu.*noise_hide=true"))
+    page.evaluate("location.hash = 'networkShape=3&y=false'")
+    expect(readout(page, "knobs")).to_have_text("10")
+    only_input = page.get_by_role("checkbox", name="x", exact=True)
+    only_input.click()
+    expect(notice(page)).to_contain_text("at least one input")
+    expect(only_input).to_be_checked()
+
+
+def test_a_students_table_gives_one_result_however_it_arrives_even_offline(new_page, site_dir):
+    with serve(site_dir) as url:
+        page = new_page(url, service_workers="allow", **PHONE)
+        page.goto("playground.html")
+        wait_for_python(page)
+        wait_for_offline(page)
+    reload(page)
+    files = {
+        "clean.csv": BIRDS.encode(),
+        "german.csv": in_german(BIRDS).encode("cp1252"),
+        "wide.txt": BIRDS.encode("utf-16"),
+        "book.xlsx": as_workbook(BIRDS),
+    }
+    results = []
+    for name in [*files, "drop", "paste"]:
+        if name in files:
+            open_file(page, name, files[name])
+        else:
+            page.evaluate(HAND_OVER, [name, BIRDS.replace(",", "\t")])
+        expect(page.locator(".table")).to_contain_text(re.compile(name, re.IGNORECASE))
+        expect(readout(page, "epochs")).to_have_text("0")
+        expect(readout(page, "rows")).to_have_text("87")
+        expect(page.locator(".picture .axes")).to_contain_text("Schnabellänge (dm)")
+        results.append(step_to(page, 2))
+    assert results == results[:1] * 6
+    expect(page.locator(".picture .axes")).to_contain_text("5000")
+    train_until_accurate(page)
+
+    page.get_by_role("combobox", name="Across").select_option(label="Mass (g)")
+    page.get_by_role("radio", name="Spiral").check()
+    expect(page).to_have_url(re.compile("spiral"))
+    reload(page)
+    page.get_by_role("radio", name="Your table").check()
+    expect(page.get_by_role("combobox", name="Across")).to_have_value("1")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_run_is_saved_opened_and_exported(visit):
+    page = visit("playground.html#optimizer=adam&dataset=spiral&sinX=true")
+    unfold(page)
+    step_to(page, 3)
+    saved, source = download(page, "Save the run"), download(page, "Export Python")
+    assert b"import torch" in download(page, "Export PyTorch")
+    page.get_by_role("textbox", name="x", exact=True).fill("2.5")
+    page.keyboard.press("Enter")
+    exported = {}
+    exec(source, exported)
+    output = f"{exported['outputs'](2.5, 0)[0]:.5f}".replace("-", "−")
+    expect(readout(page, "output")).to_have_text(output)
+    later = step_to(page, 5)
+
+    open_file(page, "new.json", saved.replace(b'"version":1', b'"version":2'), "Open a saved run")
+    expect(notice(page)).to_contain_text("newer")
+    open_file(page, "huge.csv", b"1,2,3\n" * 1_700_000)
+    expect(notice(page)).to_contain_text("10 MB")
+    assert step_to(page, 5) == later
+
+    page.get_by_role("radio", name="Hills").check()
+    open_file(page, "run.json", saved, "Open a saved run")
+    expect(readout(page, "epochs")).to_have_text("3")
+    assert step_to(page, 5) == later
+
+
+def test_divergence_pauses_and_offers_a_fix_and_then_no_frames_run(visit):
+    page = visit("playground.html#problem=regression&activation=linear&learningRate=10")
+    press(page, "Train")
+    expect(notice(page)).to_contain_text("learning rate")
+    assert "nan" not in page.locator("main").text_content().lower()
+    press(page, "Start again at rate 0.01")
+    expect(readout(page, "train-loss")).to_have_text(re.compile(r"^0\.000"))
+    press(page, "Pause")
+    page.evaluate(TWO_FRAMES)
+    page.evaluate("() => { window.asked = 0; window.requestAnimationFrame = () => asked++; }")
+    page.wait_for_timeout(300)
+    assert page.evaluate("asked") == 0
+
+
+def test_the_largest_network_trains_and_pauses_and_a_larger_one_is_refused(visit):
+    page = visit(f"playground.html#points=10000&networkShape={'32,' * 7}32")
+    expect(readout(page, "knobs")).to_have_text("7521")
+    press(page, "Train")
+    expect(readout(page, "epochs")).not_to_have_text("0")
+    press(page, "Pause")
+    expect(page.locator(".picture").get_by_role("status")).to_contain_text("Paused")
+    page.evaluate("location.hash = 'networkShape=33'")
+    expect(notice(page)).to_contain_text("32 neurons")
+
+
+def test_points_drawn_by_pointer_or_keyboard_outlast_settings_and_the_tab(visit):
+    page = visit("playground.html", **PHONE)
+    page.get_by_role("radio", name="Circle").focus()
+    page.keyboard.press("ArrowLeft")
+    expect(readout(page, "rows")).to_have_text("0")
+    pen = page.get_by_role("button", name="Pen at")
+    pen.focus()
+    for key in ("Enter", "ArrowRight", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(readout(page, "rows")).to_have_text("2")
+    expect(pen).to_be_focused()
+    page.get_by_role("radio", name="C", exact=True).check()
+    page.locator(".surface").tap(position={"x": 30, "y": 30})
+    expect(readout(page, "rows")).to_have_text("3")
+    press(page, "Clear")
+    press(page, "Undo")
+    train_until_accurate(page)
+    page.get_by_role("radio", name="Plane").check()
+    page.goto("about:blank")
+
+    other_tab = page.context.new_page()
+    other_tab.goto("playground.html#dataset=drawn")
+    wait_for_python(other_tab)
+    expect(readout(other_tab, "rows")).to_have_text("3")
+
+
+@pytest.mark.parametrize(("scheme", "screen"), [("light", {}), ("dark", PHONE)])
+def test_axe_finds_nothing_with_everything_open(visit, accessibility_faults, scheme, screen):
+    page = visit("playground.html#dataset=drawn&noise=oops", color_scheme=scheme, **screen)
+    unfold(page)
+    assert accessibility_faults(page) == []
+    page.evaluate(HAND_OVER, ["paste", BIRDS])
+    step_to(page, 1)
+    press(page, "Add a layer")
+    press(page, "Run the sweep")
+    expect(page.locator("#sweep")).to_contain_text("lowest")
+    for fold in page.locator("details").all():
+        fold.scroll_into_view_if_needed()
+        page.evaluate(TWO_FRAMES)
+    assert accessibility_faults(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_controls_in_random_order_raise_nothing_and_show_no_nan(visit):
+    page, random = visit("playground.html", viewport={"width": 1280, "height": 3200}), Random(1)
+    unfold(page)
+    page.evaluate(HAND_OVER, ["paste", BIRDS])
+    work = """([which, value, text]) => {
+      const all = document.querySelectorAll("main :is(button, select, input):not([type=file])");
+      const control = all[Math.floor(which * all.length)];
+      if (control.matches("button, [type=radio], [type=checkbox]")) return control.click();
+      if (control.options) control.selectedIndex = Math.floor(value * control.length);
+      else control.value = control.type === "range" ? value * control.max : text;
+      for (const type of ["input", "change"]) {
+        control.dispatchEvent(new Event(type, { bubbles: true }));
+      }
+    }"""
+    for turn in range(120):
+        text = random.choice(["", "3", "-2", "all", "1e99", "<b>"])
+        page.evaluate(work, [random.random(), random.random(), text])
+        if turn % 10 == 0:
+            page.get_by_role("button", name="Train", exact=True).dispatch_event("click")
+        page.evaluate(TWO_FRAMES)
+        assert not re.search(r"\bnan\b", page.locator("main").text_content(), re.IGNORECASE)

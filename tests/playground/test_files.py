@@ -1,0 +1,131 @@
+import json
+import os
+import subprocess
+from random import Random
+
+import pytest
+
+from harness.playground import BIRDS, FIXTURES, do, draw_everything, notice, open_page, train
+
+AWKWARD = BIRDS.replace("Gentoo", "x'); 1/0 #\\").replace("Mass", "{0} '''")
+HOUSES = "a,b,c\n" + "".join(f"{n * 37 % 101},{n * 900},{n * n * 50}\n" for n in range(3, 60))
+EXPERIMENTS = [
+    ("dataset=spiral&sinX=true&sinY=true&xTimesY=true&optimizer=momentum", None),
+    ("loss=crossEntropy&activation=sigmoid&xSquared=true&ySquared=true&optimizer=rmsprop", None),
+    ("networkShape=&regularization=L1&regularizationRate=0.03&batchSize=all", None),
+    ("activation=relu&optimizer=adam&batchSize=7&learningRate=0.003", AWKWARD),
+    ("activation=linear&regularization=L2&regularizationRate=0.03", HOUSES),
+]
+
+
+@pytest.fixture(params=EXPERIMENTS, ids=range(len(EXPERIMENTS)))
+def trained(request):
+    link, table = request.param
+    page = open_page(link)
+    if table:
+        do(page, "table.paste", table)
+    train(page, 15)
+    return page
+
+
+def shown_outputs(page):
+    run = page.lab.run
+    places = [row[:2] for row in run.task.rows[:10]]
+    return places, [run.task.outputs(run.task.scores(run.model_now(), *at)) for at in places]
+
+
+def test_a_saved_run_carries_on_exactly(trained):
+    other = open_page("seed=elsewhere")
+    assert do(other, "files.open_run", trained.files.download("run")[1]) == trained.lab.run.now
+    assert train(other, 10) == train(trained, 10)
+    assert other.files.download("run") == trained.files.download("run")
+
+
+def test_version_1_still_opens():
+    page = open_page()
+    now = do(page, "files.open_run", (FIXTURES / "run-version-1.json").read_bytes())
+    assert (now.epoch, len(now.memories), len(page.lab.run.history)) == (12, 4, 13)
+    assert page.lab.data.classes == ("Adélie", "Chinstrap", "Gentoo")
+    assert now.train_loss == pytest.approx(0.0782475, rel=1e-4)
+    assert train(page, 3).train_loss == pytest.approx(0.0545341, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ('"version":1', '"version":2', "newer"),
+        ("fogwalk-run", "other", "not a run saved by Fogwalk"),
+        ("]]}", "", "not whole JSON"),
+        ('"bias":', '"bias":NaN,"was":', "weight is not"),
+        ('"networkShape":"4,2"', '"networkShape":"4,3"', "do not fit"),
+        ('"networkShape":"4,2"', '"networkShape":"4,99"', "32 neurons"),
+        ('"layers"', '"players"', "no 'layers'"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_reason_and_the_run_is_kept(old, new, reason):
+    page = open_page()
+    before = train(page, 2)
+    text = (FIXTURES / "run-version-1.json").read_text().replace(old, new)
+    assert do(page, "files.open_run", text) is before
+    assert reason in notice(page)
+
+
+def test_damage_anywhere_is_refused_or_harmless():
+    page, random = open_page(), Random(0)
+    for _ in range(250):
+        part = document = json.loads((FIXTURES / "run-version-1.json").read_text())
+        while True:
+            key = random.choice([*part] if isinstance(part, dict) else range(len(part)))
+            if not (isinstance(part[key], dict | list) and random.random() < 0.8):
+                break
+            part = part[key]
+        part[key] = random.choice([None, "", "text", -1, 9e8, 1e300, 10**400, [], {}, [[]], True])
+        before = page.lab.run.now
+        if do(page, "files.open_run", json.dumps(document)) is before:
+            assert notice(page)
+        else:
+            train(page, 1)
+            assert ">nan<" not in draw_everything(page)
+
+
+def test_opening_a_run_keeps_the_drawing_that_it_replaces():
+    page = open_page("dataset=drawn")
+    do(page, "pen.dab")
+    saved = page.files.download("run")[1]
+    page.act("pen.move", 1, 0, "")
+    do(page, "pen.dab")
+    do(page, "files.open_run", saved)
+    do(page, "runs.bring_back", "0")
+    assert len(page.lab.drawing) == 2
+
+
+def test_exported_python_gives_the_pages_outputs(trained):
+    exported = {}
+    exec(trained.files.download("python")[1], exported)
+    run, classes = trained.lab.run, trained.lab.data.classes
+    picks = run.gauge.mark(run.now.knobs).picks
+    for place, outputs, pick in zip(*shown_outputs(trained), picks, strict=False):
+        assert exported["outputs"](*place) == pytest.approx(outputs)
+        answer = classes[int(pick)] if classes else pytest.approx(outputs[0])
+        assert exported["predict"](*place) == answer
+
+
+def test_the_pytorch_script_gives_the_pages_outputs_and_trains_alike(trained, tmp_path):
+    name, script = trained.files.download("pytorch")
+    compile(script, name, "exec")
+    python = os.environ.get("FOGWALK_TORCH_PYTHON")
+    if not python:
+        pytest.skip("Set FOGWALK_TORCH_PYTHON to a Python that has PyTorch.")
+    (tmp_path / name).write_text(script, "utf-8")
+    places, outputs = shown_outputs(trained)
+    check = (
+        "from fogwalk_torch import *;"
+        f"print([x for at in {places} for x in outputs(*at)]); train(2); print(loss(TRAIN).item())"
+    )
+    printed = subprocess.check_output([python, "-c", check], cwd=tmp_path, text=True)
+    theirs, loss = map(json.loads, printed.splitlines())
+    assert theirs == pytest.approx([x for each in outputs for x in each], rel=1e-4, abs=1e-5)
+    trained.lab.run.go_to(
+        trained.lab.run.now._replace(memories=())
+    )  # as the script's starts afresh
+    assert loss == pytest.approx(train(trained, 2).train_loss, rel=1e-2)
