@@ -99,6 +99,15 @@ def test_opening_a_run_keeps_the_drawing_that_it_replaces():
     assert len(page.lab.drawing) == 2
 
 
+def test_a_table_is_neither_lost_to_the_next_nor_narrowed_by_its_own_saved_run():
+    page = open_page()
+    do(page, "table.paste", BIRDS.replace("\n", ",spare\n"))
+    do(page, "files.open_run", page.files.download("run")[1])
+    do(page, "table.paste", HOUSES)
+    do(page, "runs.bring_back", "0")
+    assert page.lab.table.table.names[2:] == ["Species", "spare"]
+
+
 def test_exported_python_gives_the_pages_outputs(trained):
     exported = {}
     exec(trained.files.download("python")[1], exported)

@@ -10,6 +10,7 @@ from .data import Data, Row, drawn, made_up
 from .gauge import Gauge
 from .history import Moment, has_levelled_off
 from .links import read_link
+from .notices import Notice, explain_divergence
 from .refusal import Refusal
 from .run import Diverged, Run, knob_numbers
 from .settings import (
@@ -17,7 +18,6 @@ from .settings import (
     SETTINGS,
     Changes,
     Settings,
-    as_text,
     chosen_features,
     data_name,
     differences,
@@ -39,12 +39,6 @@ class Experiment(NamedTuple):
     data: Data
     history: Sequence[Moment]
     table: "Selection | None" = None
-
-
-class Notice(NamedTuple):
-    lines: Sequence[str]
-    fix: tuple[str, str] | None = None  # a setting, and a better value for it
-    fix_label: str = ""
 
 
 class Lab:
@@ -103,11 +97,9 @@ class Lab:
                 self.run.retune(settings)
 
     def use_table(self, table: "Selection") -> None:
-        problem = table.natural_problem()
-        data = table.data(problem)
-        choice = {"problem": problem, "dataset": "table", "regDataset": "table"}
-        self.start({**self.settings, **choice, "showTestData": True}, data)
-        self.table = table
+        settings = {**self.settings, **choice_of(table), "showTestData": True}
+        self.start(settings, table.data(settings["problem"]))
+        self.replace_table(table)
 
     def use_drawing(self, rows: Sequence[Row]) -> None:
         """The network carries on learning as points come and go, unless it needs a new shape."""
@@ -119,14 +111,22 @@ class Lab:
             self.start(self.settings, data)
 
     def take_up(self, experiment: Experiment) -> None:
+        settings, data, history, table = experiment
         self.earlier = [other for other in self.earlier if other is not experiment]
-        source = data_name(experiment.settings)
-        if source == "drawn" and not set(self.drawing) <= set(experiment.data.rows):
-            self.shelve_drawing()
-        self.start(experiment.settings, experiment.data, experiment.history)
-        self.table = experiment.table or self.table
-        self.drawing = experiment.data.rows if source == "drawn" else self.drawing
+        self.start(settings, data, history)
         self.goal = 0
+        if table:  # a saved run has only three columns, so prefer the table that they came from
+            self.replace_table((self.table and self.table.giving(data)) or table)
+        elif data_name(settings) == "drawn":
+            if not set(self.drawing) <= set(data.rows):
+                self.shelve_own({"problem": "classification", "dataset": "drawn"})
+            self.drawing = data.rows
+
+    def replace_table(self, new: "Selection") -> None:
+        kept = [new.table, *(other.table.table for other in self.earlier if other.table)]
+        if self.table and self.table.table not in kept:
+            self.shelve_own(choice_of(self.table), self.table)
+        self.table = new
 
     def reset(self) -> None:
         self.start(self.settings, self.data)
@@ -142,11 +142,12 @@ class Lab:
     def shelve(self, experiment: Experiment) -> None:
         self.earlier = [*self.earlier, experiment][-MOST_EARLIER:]
 
-    def shelve_drawing(self) -> None:
-        settings = {**self.settings, "problem": "classification", "dataset": "drawn"}
-        data = drawn(self.drawing)
+    def shelve_own(self, choice: Settings, table: "Selection | None" = None) -> None:
+        """Keep the reader's drawing or table, which is about to be replaced."""
+        settings = {**self.settings, **choice}
+        data = self.data_for(settings)
         start = Moment(0, None, None, None, knob_numbers(Task(settings, data).new_model()))
-        self.shelve(Experiment(settings, data, [start]))
+        self.shelve(Experiment(settings, data, [start], table))
 
     def experiment(self) -> Experiment:
         self.finish_building()
@@ -222,17 +223,5 @@ class Lab:
             self.notice = explain_divergence(self.settings, run)
 
 
-def explain_divergence(settings: Settings, run: Run) -> Notice:
-    rate = settings["learningRate"]
-    lines = [
-        f"Training diverged: the numbers blew up in epoch {run.now.epoch + 1}, "
-        f"so it is paused at its last good state, epoch {run.now.epoch}.",
-        f"The likely cause is the learning rate. At {as_text(rate)}, "
-        "each step overshoots further than the one before.",
-    ]
-    if settings["activation"] in ("linear", "relu"):
-        lines.append("This activation puts no ceiling on a neuron’s output, which makes it worse.")
-    lower = min(float(f"{rate / 10:.1g}"), 0.01)
-    if lower < 0.00001:
-        return Notice(lines, ("activation", "tanh"), "Start again with tanh")
-    return Notice(lines, ("learningRate", as_text(lower)), f"Start again at rate {as_text(lower)}")
+def choice_of(table: "Selection") -> Settings:
+    return {"problem": table.natural_problem(), "dataset": "table", "regDataset": "table"}

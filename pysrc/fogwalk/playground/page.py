@@ -12,7 +12,8 @@ from .figures.picture import Points, Shading
 from .figures.progress import Curves, Readouts, Runs
 from .figures.sweep import Sweep
 from .figures.table import OwnTable
-from .lab import Lab, Notice
+from .lab import Lab
+from .notices import Notice
 from .refusal import Refusal
 
 # While training, these take turns, a frame each, which leaves most of every frame for learning.

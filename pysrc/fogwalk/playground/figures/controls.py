@@ -137,12 +137,12 @@ class Controls(LabFigure):
 
     @view
     def switches(self) -> Html:
-        """Marks that the style sheet looks for, to hide parts that no view draws."""
-        return tag(
-            "i",
-            data_hide_text=self.lab.settings["hideText"],
-            data_hide_data=not self.shows("dataset"),
-        )
+        """Rules for parts that no view draws. `:has` could do it, but costs time on every frame."""
+        lab = self.lab
+        hidden = [".readout.miss" if lab.data.classes else ".readout.accuracy"]
+        hidden += [".words"] * lab.settings["hideText"] + [".own"] * (not self.shows("dataset"))
+        clear_of_notice = "html{scroll-padding-bottom:14rem}" if lab.notice else None
+        return tag("style", f"{','.join(hidden)}{{display:none!important}}", clear_of_notice)
 
     @view
     def notice(self) -> Html:

@@ -99,6 +99,21 @@ class Inspector(LabFigure):
         )
 
     @drawing
+    def biases(self) -> Html:
+        numbers = self.lab.run.now.knobs
+        biases = [
+            tag(
+                "span",
+                f"{self.diagram.name(node)} ",
+                tag("b", fixed(numbers[node.knobs[-1]], 3), class_="bias"),
+                class_="number",
+            )
+            for node in self.diagram.layout.nodes
+            if node.knobs
+        ]
+        return join("Every bias: ", biases)
+
+    @drawing
     def receipt(self) -> Html:
         run, task, node = self.lab.run, self.lab.run.task, self.diagram.chosen_node()
         if not task.rows or (self.lab.training and len(run.parameters) > LIVE_RECEIPT_KNOBS):

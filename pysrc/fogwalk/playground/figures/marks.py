@@ -37,14 +37,14 @@ def scatter(chart: Chart, rows: Iterable[Row], radius: float, classes: bool, sty
     for x, y, answer in rows:
         if left <= x <= right and bottom <= y <= top:
             shade = SHADES if classes else min(round(abs(answer) * SHADES), SHADES)
-            look = int(answer if classes else answer > 0), shade
+            look = int(answer if classes else answer > 0 or not shade), shade
             groups[look].append(f"M{(x - left) * wide:.1f} {(top - y) * tall:.1f}")
     return join(
         tag(
             "path",
             d=outline(kind, radius).join([*places, ""]),
-            class_=f"mark class-{kind} {style}",
-            style=None if classes else f"--strength:{20 + 80 * shade // SHADES}%",
+            class_=f"mark class-{kind} {style}" + " muted" * (not shade),
+            style=None if classes else f"--strength:{25 + 75 * shade // SHADES}%",
         )
         for (kind, shade), places in sorted(groups.items())
     )

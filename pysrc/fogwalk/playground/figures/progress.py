@@ -46,7 +46,7 @@ class Readouts(LabFigure):
         run = self.lab.run
         loss = run.now.train_loss if run.now.test_loss is None else run.now.test_loss
         if run.task.data.classes or loss is None:
-            return ""
+            return NOTHING
         return brief(math.sqrt(2 * loss) * run.task.target.unit, 3)
 
 
@@ -164,7 +164,8 @@ class Runs(LabFigure):
 
     def describe(self, other: Experiment) -> str:
         if not other.history[-1].epoch:
-            return f"Your drawing of {counted(len(other.data.rows), 'point')}"
+            kind = "table" if other.table else "drawing"
+            return f"Your {kind} of {counted(len(other.data.rows), 'point')}"
         unlike = [
             f"{setting.label.lower()} {setting.kind.menu.get(text, text) or 'none'}"
             for key in differences(other.settings, self.lab.settings)

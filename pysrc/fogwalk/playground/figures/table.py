@@ -10,6 +10,7 @@ from ..settings import data_name
 from .base import LabFigure, scroller
 
 ROLES = {"across": "Across", "up": "Up", "target": "Target"}
+INPUT_NAMES = "The network sees Across as x and Up as y, both scaled."
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 12
 
 
@@ -71,7 +72,11 @@ class OwnTable(LabFigure):
         body = [line("td", row) for row in table.rows[:PREVIEW_ROWS]]
         preview = tag("table", tag("thead", line("th", table.names)), tag("tbody", body))
         notes = tag(
-            "p", tag("b", shortened(table.name, 60)), ". ", " ".join(reading.notes), role="status"
+            "p",
+            tag("b", shortened(table.name, 60)),
+            ". ",
+            " ".join([*reading.notes, INPUT_NAMES]),
+            role="status",
         )
         return join(
             tag("div", tag("div", menus, class_="fields"), notes),

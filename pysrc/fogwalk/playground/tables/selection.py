@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -41,6 +42,14 @@ class Selection(NamedTuple):
             columns[taken] = spares[0]
         columns[place] = column
         return self._replace(columns=tuple(columns))
+
+    def giving(self, data: Data) -> "Selection | None":
+        """The columns of this table that hold exactly `data`, if there are any."""
+        with suppress(ValueError):  # no such column, or a refusal
+            other = self._replace(columns=tuple(map(self.table.names.index, data.names)))
+            if other.data("classification" if data.classes else "regression") == data:
+                return other
+        return None
 
     def read(self) -> Reading:
         return read_columns(self)
