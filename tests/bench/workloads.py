@@ -65,7 +65,9 @@ class Fit:
         fit(self.model, self.points, self.optimizer, steps, self.scoring, self.work.batch or None)
 
     def loss(self):
-        return fit(self.model, self.points, Momentum([]), 1, self.scoring)[0]
+        return fit(self.model, self.points, Momentum(self.model.parameters(), 0), 1, self.scoring)[
+            0
+        ]
 
 
 def steps_a_second(entry, seconds=1.0, rounds=3):

@@ -100,7 +100,7 @@ def test_one_pair_of_knobs_drives_the_fare_the_valley_and_the_receipt(visit):
 
 def test_one_weight(visit):
     figure = Figure(visit(), "#one-weight")
-    figure.control("slider", "Probe gap").fill("0.01")
+    figure.control("slider", "Probe reach").fill("0.01")
     expect(figure.root.locator(".working")).to_contain_text("16.1604")
     figure.drag("#probes .handle", 150, 0)
     expect(figure.control("slider", "Weight")).not_to_have_value("1")

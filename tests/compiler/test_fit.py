@@ -24,6 +24,7 @@ from fogwalk.compiler.trainer import Trainer
 from fogwalk.engine.training import batches
 from harness.expressions import programs, run
 
+DICE = Random(0)
 ACTIVATIONS = [Value.tanh, Value.sigmoid, Value.relu, None, lambda x: x * x.sigmoid()]
 
 
@@ -185,3 +186,38 @@ def test_a_failed_trace_leaves_the_model_whole():
     with pytest.raises(TraceError):
         fit(model, scatter(4), optimizer, 1)
     assert state(model, optimizer) == before
+
+
+class OwnStep(SGD):
+    def step(self):
+        self.rate /= 2
+        super().step()
+
+
+class OwnCounter(SGD):
+    count = 0
+
+    def direction(self, slope, memory):
+        self.count += 1
+        return slope / self.count, memory
+
+
+@pytest.mark.parametrize(
+    ("activation", "kind", "loss", "message"),
+    [
+        (None, OwnStep, cross_entropy, "own `step`"),
+        (None, OwnCounter, cross_entropy, "in its memory"),
+        (lambda x: x * DICE.random(), SGD, cross_entropy, "same answer"),
+        (None, SGD, lambda scores, label: -scores[label], "pick from a list"),
+    ],
+)
+def test_what_would_compile_to_something_else_is_refused(activation, kind, loss, message):
+    model = MLP([2, 2, 2], activation=activation)
+    with pytest.raises(TraceError, match=message):
+        fit(model, scatter(4), kind(model.parameters()), 3, loss)
+
+
+@pytest.mark.parametrize("train", [fit, train_step])
+def test_an_optimizer_for_another_model_is_refused(train):
+    with pytest.raises(ValueError, match="none of this model's knobs"):
+        train(MLP([2, 1]), scatter(4), Adam(MLP([2, 1]).parameters()))

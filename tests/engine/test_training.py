@@ -41,7 +41,7 @@ def test_the_seed_alone_decides_the_weights():
 
 
 def test_weights_start_scaled_and_biases_at_zero():
-    neurons = Layer(100, 50).neurons
+    neurons = Layer(100, 50, random=random.Random(0)).neurons
     squares = [weight.data**2 for neuron in neurons for weight in neuron.weights]
     assert sum(squares) / len(squares) == pytest.approx(1 / 100, rel=0.1)
     assert {neuron.bias.data for neuron in neurons} == {0}

@@ -147,4 +147,5 @@ def test_other_kinds_of_number_become_floats():
 def test_values_compare_by_their_numbers():
     assert Value(1) < 2 <= Value(2) < Value(3)
     assert max(Value(1), Value(4), Value(2)).data == 4
+    assert Value(math.inf) >= math.inf
     assert not Value(0)

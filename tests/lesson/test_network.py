@@ -61,6 +61,9 @@ def test_squares_are_hollow_when_negative(lesson):
 def test_one_neuron_is_not_enough(lesson):
     lesson.act("enough.predict", "all")
     lesson.act("enough.run")
+    while lesson.page.playing:
+        lesson.page.tick(1 / 60)
+    assert lesson.neuron.steps == 300
     assert train(lesson, "neuron", 600).accuracy < 70
     assert "Not this time" in lesson.enough.reply()
 

@@ -155,7 +155,7 @@ def test_a_dragged_ride_is_carried_through_the_page(lesson):
     lesson.act("rides.drag", "move", 1.6 / 3, 0.0, "0")
     assert lesson.valley.terrain.problem.points[0] == (1.6, 12)
     assert lesson.fare.floor() != "0.33"
-    assert lesson.valley.limit() != "0.3302"
+    assert lesson.valley.limit() != "a rate of 0.3302"
     assert "1.6 km · paid 12.00" in lesson.receipt.heading()
     assert "One of your rides" in lesson.fare.trip_is_new()
 

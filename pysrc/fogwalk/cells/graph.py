@@ -18,14 +18,15 @@ class Node(NamedTuple):
 
 
 def describe(result: Value, names: Mapping[str, object]) -> tuple[list[Node], int]:
-    """The values nearest to the result, oldest first, and how many there are in all."""
+    """The values nearest to the result, inputs first, and how many there are in all."""
     result.backward()
     nearest = [result]
     for value in nearest:  # the list grows as we read it
         for source, _ in value.inputs:
             if len(nearest) < MOST_NODES and source not in nearest:
                 nearest.append(source)
-    nearest.sort(key=lambda value: value.serial)
+    history = result.history()
+    nearest = list(filter(set(nearest).__contains__, history))
     called = {value: name for name, value in reversed([*names.items()]) if isinstance(value, Value)}
     nodes = [
         Node(
@@ -37,7 +38,7 @@ def describe(result: Value, names: Mapping[str, object]) -> tuple[list[Node], in
         )
         for value in nearest
     ]
-    return nodes, len(result.history())
+    return nodes, len(history)
 
 
 def plain(number: Value | float) -> float:

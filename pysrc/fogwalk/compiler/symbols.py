@@ -88,6 +88,12 @@ class Operand(arithmetic.StandIn):
 
     __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _refuse_to_branch
 
+    def __index__(self) -> NoReturn:
+        raise TraceError(
+            "Compiled code cannot use a number to pick from a list. To score the right one of "
+            "several answers, use `cross_entropy(scores, label)`."
+        )
+
     def __float__(self) -> NoReturn:
         raise TraceError(
             "Compiled code has no single number to hand to `math` or `float`. Use the methods "

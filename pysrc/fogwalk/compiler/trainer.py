@@ -3,19 +3,18 @@
 from array import array
 from collections.abc import Iterator, Sequence
 from copy import copy
-from itertools import chain
 from typing import Any, NamedTuple
 
 from ..engine import SGD, cross_entropy
 from ..engine.losses import Loss
 from ..engine.network import Weight
 from ..engine.training import Model, Point, batches
+from .checks import check_optimizer, check_points
 from .descent import MOST_STEPS, Descent
 from .machine import floats
 from .plan import make_plan
-from .symbols import Formula, Trace, trace
+from .symbols import Formula, Trace, TraceError, trace
 
-LARGEST_FLOAT32 = 3.4e38
 WORK_PER_CALL = 10**9  # points × knobs: a fraction of a second, so that Ctrl+C is heard
 
 
@@ -31,13 +30,13 @@ def fit(
 
     With a `batch_size`, each step takes the next that many points, round and round.
     """
-    if steps < 0:
+    if steps < 0 or steps % 1:
         raise ValueError(f"Cannot take {steps} steps.")
     trainer = Trainer(model, points, optimizer, loss, batch_size)
     if not steps:
         return []
     try:
-        return trainer.run(steps)
+        return trainer.run(int(steps))
     finally:
         trainer.store()
 
@@ -64,6 +63,7 @@ class Trainer:
     ) -> None:
         self.batches = batches(points, batch_size)
         check_points(model, points, loss)
+        check_optimizer(model, optimizer)
         self.model, self.optimizer, self.loss = model, optimizer, loss
         self.knobs = list(dict.fromkeys([*optimizer.knobs, *model.parameters()]))
         self.next_batch = 0
@@ -113,7 +113,7 @@ class Trainer:
         data = [knob.data for knob in self.knobs]
         slopes = [knob.grad for knob in self.optimizer.knobs]
         columns = data, slopes, *zip(*self.optimizer.memories, strict=True)
-        for start, column in zip(self._arrays(), columns, strict=False):
+        for start, column in zip(self._arrays(), columns, strict=True):
             self.descent.instance.write(start, floats(column))
 
     def snapshot(self) -> Snapshot:
@@ -159,16 +159,7 @@ class Trainer:
             knob, remembered = twin.turn(knob, slope, penalised, tuple(memory))
             return [knob, *remembered]
 
-        return trace(turn, 6 + len(twin.blank_memory))
-
-
-def check_points(model: Model, points: Sequence[Point], loss: Loss) -> None:
-    """Symbols cannot be checked, so give the engine its chance to object on actual numbers."""
-    inputs, answers = zip(*points, strict=True)
-    for number in chain(chain.from_iterable(inputs), answers):
-        if not hasattr(number, "__float__") or not abs(float(number)) < LARGEST_FLOAT32:
-            raise ValueError(f"Points hold finite numbers below 3.4e38, but one has {number!r}.")
-    for example in {len(example): example for example in inputs}.values():
-        scores = model(example)
-    for answer in set(answers):
-        loss(scores, answer)
+        first, second = (trace(turn, 6 + len(twin.blank_memory)) for _ in range(2))
+        if first != second:
+            raise TraceError("To be compiled, an optimizer must keep what changes in its memory.")
+        return first

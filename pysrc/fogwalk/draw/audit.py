@@ -8,7 +8,7 @@ from ..engine import MLP, Neuron, Value
 from ..engine.losses import Loss
 from ..engine.training import Point
 from .markup import Child, Html, tag
-from .numbers import bracketed, brief, fixed
+from .numbers import bracketed, brief, fixed, scientific
 
 NUDGE = 0.001
 
@@ -113,11 +113,18 @@ def line(
     return tag(
         "tr",
         tag("th", name, scope="row"),
-        tag("td", fixed(amount, 3)),
-        tag("td", fixed(moved, 5) if moved else "", class_="moved"),
-        tag("td", "" if slope is None else fixed(slope, 4), class_="slope"),
+        tag("td", figures(amount, 3)),
+        tag("td", figures(moved, 5) if moved else "", class_="moved"),
+        tag("td", "" if slope is None else figures(slope, 4), class_="slope"),
         class_=style or None,
     )
+
+
+def figures(number: float, places: int) -> str:
+    """A trained network's slopes are tiny, and must not all read as zero."""
+    if 0 < abs(number) < 10**-places:
+        return scientific(number, 1)
+    return fixed(number, places)
 
 
 def verdict(audit: Audit) -> Html:

@@ -21,6 +21,11 @@ def brief(number: float, digits: int = 6) -> str:
     if -6 <= int(exponent) < 7:
         text = f"{float(f'{mantissa}e{exponent}'):z.{max(digits - int(exponent), 1)}f}"
         return text.rstrip("0").rstrip(".").replace("-", "−")
+    return scientific(number, digits)
+
+
+def scientific(number: float, digits: int) -> str:
+    mantissa, exponent = f"{number:.{digits - 1}e}".split("e")
     return f"{brief(float(mantissa), digits)}×10{str(int(exponent)).translate(RAISED)}"
 
 

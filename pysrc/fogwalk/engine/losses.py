@@ -24,8 +24,9 @@ def cross_entropy(scores: Scores, label: float) -> Value:
     One score stands for "yes" (label 1) against a fixed 0 for "no" (label 0).
     Several scores stand for the labels 0, 1, 2 and so on.
     """
-    if isinstance(scores, Value):
-        scores = [Value(0.0), scores]
+    scores = [scores] if isinstance(scores, Value) else scores
+    if len(scores) == 1:
+        scores = [Value(0.0), *scores]
     labels = range(len(scores))
     if not isinstance(label, StandIn) and label not in labels:
         raise ValueError(f"A label is a whole number from 0 to {labels[-1]}, not {label!r}.")

@@ -23,7 +23,9 @@ class Neuron:
     def __init__(
         self, inputs: int, activation: Activation = Value.tanh, random: Random | None = None
     ) -> None:
-        random = random or Random(0)
+        if activation is not None and not callable(activation):
+            raise TypeError(f"An activation is a function, like Value.relu, not {activation!r}.")
+        random = random or Random()
         # More inputs, smaller weights: the total then starts out about the same size.
         self.weights = [Weight(random.gauss(0, 1) * (1 / inputs) ** 0.5) for _ in range(inputs)]
         self.bias = Value(0.0)
@@ -49,7 +51,6 @@ class Layer:
         activation: Activation = Value.tanh,
         random: Random | None = None,
     ) -> None:
-        random = random or Random(0)
         self.neurons = [Neuron(inputs, activation, random) for _ in range(neurons)]
 
     def __call__(self, inputs: Inputs) -> list[Value]:

@@ -22,6 +22,7 @@ def train_step(
 ) -> float:
     """Take one step downhill, and return the mean loss from before it."""
     require_points(points)
+    require_shared_knobs(model, optimizer)
     losses = [loss(model(inputs), answer) for inputs, answer in points]  # guess and score
     mean = sum(losses, Value(0.0)) / len(points)
     mean.backward()  # find slopes
@@ -37,6 +38,13 @@ def batches(points: Sequence[Point], size: int | None) -> list[Sequence[Point]]:
     if size < 1:
         raise ValueError(f"A batch holds at least one point, not {size}.")
     return [points[start : start + size] for start in range(0, len(points), size)]
+
+
+def require_shared_knobs(model: Model, optimizer: SGD) -> None:
+    if set(optimizer.knobs).isdisjoint(model.parameters()):
+        raise ValueError(
+            "The optimizer has none of this model's knobs. Give it model.parameters()."
+        )
 
 
 def require_points(points: Sequence[Point]) -> None:

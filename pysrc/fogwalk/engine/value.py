@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from itertools import count
-from operator import attrgetter
 
 from .arithmetic import StandIn, choose, divide, exp, larger, log, power, tanh
 from .freeing import free_without_recursion
-
-serials = count()
 
 
 class Value:
@@ -19,7 +15,7 @@ class Value:
     Each input is paired with a local slope: how fast this value moves when that input moves.
     """
 
-    __slots__ = ("data", "grad", "inputs", "operation", "serial")
+    __slots__ = ("data", "grad", "inputs", "operation")
 
     def __init__(
         self, data: float, inputs: Sequence[tuple[Value, float]] = (), operation: str = ""
@@ -28,7 +24,6 @@ class Value:
         self.grad = 0.0
         self.inputs = inputs
         self.operation = operation
-        self.serial = next(serials)
 
     def backward(self) -> None:
         """Give everything that led to this value its slope: backpropagation."""
@@ -41,14 +36,19 @@ class Value:
                 source.grad += local_slope * value.grad  # the chain rule
 
     def history(self) -> list[Value]:
-        """This value and all that led to it, oldest first."""
-        found, seen = [self], {self}
-        for value in found:  # the list grows as we read it
-            for source, _ in value.inputs:
-                if source not in seen:
-                    seen.add(source)
-                    found.append(source)
-        return sorted(found, key=attrgetter("serial"))
+        """This value and all that led to it, each listed after its own inputs."""
+        ordered, seen = [], set()
+        pending = [(self, False)]
+        while pending:
+            value, inputs_listed = pending.pop()
+            if inputs_listed:
+                ordered.append(value)
+            elif value not in seen:
+                seen.add(value)
+                pending.append((value, True))
+                for source, _ in value.inputs:
+                    pending.append((source, False))
+        return ordered
 
     def __add__(self, other: Value | float) -> Value:
         other = other if isinstance(other, Value) else Value(other)
@@ -116,16 +116,16 @@ class Value:
         return self.relu() + (-self).relu()
 
     def __lt__(self, other: Value | float) -> bool:
-        return (self - other).data < 0
+        return self.data < number_of(other)
 
     def __le__(self, other: Value | float) -> bool:
-        return (self - other).data <= 0
+        return self.data <= number_of(other)
 
     def __gt__(self, other: Value | float) -> bool:
-        return (self - other).data > 0
+        return self.data > number_of(other)
 
     def __ge__(self, other: Value | float) -> bool:
-        return (self - other).data >= 0
+        return self.data >= number_of(other)
 
     def __bool__(self) -> bool:
         return bool(self.data)
@@ -135,6 +135,10 @@ class Value:
 
     if sys.platform == "emscripten":
         __del__ = free_without_recursion
+
+
+def number_of(x: Value | float) -> float:
+    return x.data if isinstance(x, Value) else x
 
 
 def as_number(data: float) -> float:

@@ -29,7 +29,7 @@ def make_page() -> Page:
             "fare": Fare("fare", taxi),
             "valley": valley,
             "too_big": Question("too_big", valley.too_big()),
-            "walks": Comparison(valley),
+            "walks": Comparison(taxi),
             "rides": Rides("rides", taxi),
             "receipt": Receipt(taxi),
             "votes": Votes(taxi),

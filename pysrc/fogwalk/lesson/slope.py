@@ -86,7 +86,14 @@ class Probes(Figure):
         return join(
             slider("Weight", "probes.set_weight", weight, money(weight), "weight", **reach),
             slider(
-                "Probe gap", "probes.set_gap", gap, money(gap), "slope", min=0.01, max=1, step=0.01
+                "Probe reach",
+                "probes.set_gap",
+                gap,
+                money(gap),
+                "slope",
+                min=0.01,
+                max=1,
+                step=0.01,
             ),
         )
 

@@ -29,6 +29,7 @@ class Prerendered:
 
     def __init__(self, colours: str, program: str) -> None:
         self.page: Page = import_module(f"fogwalk.{program}.page").make_page()
+        self.live = True
         # The sheet gives each role its light colour first, and its dark one last.
         roles = re.findall(r"--([\w-]+):\s*(#[0-9a-f]{6})", colours)
         self.schemes = {"light": dict(reversed(roles)), "dark": dict(roles)}
@@ -36,16 +37,26 @@ class Prerendered:
     def __getitem__(self, name: str) -> object:
         return self.page.figures[name]
 
+    def after(self, *actions: tuple[str, ...], frames: int) -> "Prerendered":
+        """Play forward and stand still, for paper and for readers without JavaScript."""
+        self.live = False
+        for action in actions:
+            self.page.act(*action)
+            for _ in range(frames):
+                self.page.tick(0, reduced_motion=True)
+        return self
+
     def part(self, address: str, element: str = "span", **attributes: object) -> Html:
         """The slot that shows the view at `address`, such as "fare.loss"."""
         role, view = self.page.find(address)
+        slot = address if self.live else None
         if role != "picture":
-            return tag(element, view(), data_part=address, **attributes)
+            return tag(element, view(), data_part=slot, **attributes)
         style = ";".join(
             f"--{scheme}:url({stand_in(view(partial(colour, roles)))})"
             for scheme, roles in self.schemes.items()
         )
-        return tag("canvas", data_part=address, style=style, aria_hidden="true", **attributes)
+        return tag("canvas", data_part=slot, style=style, aria_hidden="true", **attributes)
 
     def layer(self, address: str, **attributes: object) -> Html:
         """A slot that covers its plot."""

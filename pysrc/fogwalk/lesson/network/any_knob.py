@@ -3,7 +3,7 @@
 from functools import cached_property, lru_cache
 
 from ...draw.audit import Audit, Knob, knob_names, verdict
-from ...draw.controls import select
+from ...draw.controls import button, select
 from ...draw.figure import Figure, action, drawing
 from ...draw.markup import Html, join
 from ...draw.numbers import brief
@@ -28,6 +28,11 @@ class AnyKnob(Figure):
     @action
     def choose_point(self, index: str) -> None:
         self.point = int(index)
+
+    @action
+    def choose_hardest(self) -> None:
+        losses = self.network.judge.losses
+        self.point = max(range(len(losses)), key=losses.__getitem__)
 
     @action
     def choose_knob(self, key: str) -> None:
@@ -55,6 +60,7 @@ def menus(data: DataSet, point: int, knob: Knob) -> Html:
     knobs = {key(place): name for place, name in knob_names(MLP(SIZES), data.inputs).items()}
     return join(
         select(data.noun.title(), "any_knob.choose_point", points, str(point)),
+        button("Find the hardest", "any_knob.choose_hardest"),
         select("Knob", "any_knob.choose_knob", knobs, key(knob)),
     )
 

@@ -56,6 +56,11 @@ class Judge:
         return scores
 
     @property
+    def losses(self) -> Sequence[float]:
+        losses: Sequence[float] = self.results(self.on_points)[0]
+        return losses
+
+    @property
     def grade(self) -> Grade:
         losses, right = self.results(self.on_points)
         return Grade(sum(losses) / len(losses), 100 * sum(right) / len(right))

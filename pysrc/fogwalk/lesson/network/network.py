@@ -102,9 +102,9 @@ class Network(Learner):
     def switches(self) -> Html:
         titles = {key: data.title for key, data in DATA_SETS.items()}
         return join(
-            select("Data", "network.choose_data", titles, self.data_key),
-            checkbox("Hurry", "network.set_hurry", self.steps_a_frame > 1),
             checkbox("Squash", "network.set_squash", self.squash),
+            checkbox("Hurry", "network.set_hurry", self.steps_a_frame > 1),
+            select("Data", "network.choose_data", titles, self.data_key),
             button("Back to tanh", "network.use_activation") if self.own_activation else None,
         )
 

@@ -27,6 +27,15 @@ class OneNeuron(Learner):
             knob.data = number
         return model
 
+    def forget_training(self) -> None:
+        super().forget_training()
+        self.on_trial = False
+
+    def tick(self, seconds: float, reduced_motion: bool) -> None:
+        super().tick(seconds, reduced_motion)
+        if self.on_trial and self.steps >= FAIR_TRIAL:
+            self.playing = self.on_trial = False
+
     @property
     def neuron(self) -> Neuron:
         return self.model.layers[0].neurons[0]
@@ -58,6 +67,7 @@ class OneNeuron(Learner):
         def run() -> None:
             self.reset()
             self.train()
+            self.on_trial = True
 
         def observe() -> Finding | None:
             if self.steps < FAIR_TRIAL:
@@ -67,7 +77,7 @@ class OneNeuron(Learner):
             return Finding(option, f"After {self.steps} steps it had {accuracy:.0f} of them right.")
 
         return Experiment(
-            "Trained for as long as it likes, how many of the 100 days will it get right?",
+            "Once it is trained, how many of the 100 days will one neuron get right?",
             {"few": "About 65", "most": "About 85", "all": "All 100"},
             run,
             observe,

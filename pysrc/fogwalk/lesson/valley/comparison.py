@@ -3,39 +3,36 @@
 from ...draw.chart import Chart, Scale, svg
 from ...draw.controls import button
 from ...draw.curves import headroom
-from ...draw.figure import Figure, action, drawing, view
+from ...draw.figure import Figure, drawing, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import brief
+from . import scenery
+from .flat_map import ABOVE, flat_map, small_terrain
 from .narration import ending
 from .problem import PRESETS
-from .valley import Valley
-from .walk import Walk
+from .walk import Walk, Walker
 
 SHOWN_STEPS = 50
 
 
 class Comparison(Figure):
-    def __init__(self, valley: Valley) -> None:
-        self.valley, self.walker = valley, valley.walker
+    def __init__(self, walker: Walker) -> None:
+        self.walker = walker
 
     @property
     def walks(self) -> list[tuple[Walk, str]]:
-        walks = [walk for walk in (*self.walker.earlier, self.walker.walk) if walk.steps]
         styles = [*PRESETS, None]
-        return [(walk, f"walk-{styles.index(walk.preset)}") for walk in walks]
-
-    @action
-    def run(self, preset: str) -> None:
-        self.valley.choose_preset(preset)
-        self.valley.walk()
+        return [(walk, f"walk-{styles.index(walk.preset)}") for walk in self.walker.comparable]
 
     @view
     def buttons(self) -> Html:
-        return join(button(preset, "walks.run", value=preset) for preset in PRESETS)
+        return join(
+            button(preset, "valley.walk_from_the_start", value=preset) for preset in PRESETS
+        )
 
     @drawing
     def marks(self) -> Html:
-        first = max(walk.trail[0].loss for walk in (*self.walker.earlier, self.walker.walk))
+        first = [*self.walker.comparable, self.walker.walk][0].trail[0].loss
         chart = Chart(Scale(0, SHOWN_STEPS, "steps"), Scale(0, headroom(2 * first), "loss"))
         lines = [
             chart.line(enumerate(f.loss for f in walk.trail[: SHOWN_STEPS + 1]), style)
@@ -43,6 +40,16 @@ class Comparison(Figure):
         ]
         hint = chart.text(SHOWN_STEPS / 2, chart.up.value(0.55), "No walks yet", class_="hint halo")
         return svg(chart.axes(5, 4), lines or hint)
+
+    @drawing
+    def ground(self) -> Html:
+        return flat_map(small_terrain("walks", self.walker.problem))
+
+    @drawing
+    def trail(self) -> Html:
+        terrain, trail = small_terrain("walks", self.walker.problem), self.walker.walk.trail
+        cube = scenery.cube(terrain.locate(ABOVE, *trail[-1]))
+        return svg(scenery.trail(terrain, ABOVE, trail), cube)
 
     @view
     def legend(self) -> Html:

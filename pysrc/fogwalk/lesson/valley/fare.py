@@ -98,6 +98,14 @@ class Fare(OnKnobs):
         return fixed(self.walker.problem.floor)
 
     @view
+    def why_a_floor(self) -> str:
+        if self.walker.problem.floor < 0.005:
+            return (
+                "Your rides happen to lie on one line, but real ones meet traffic and red lights."
+            )
+        return "Real rides meet traffic and red lights, and no straight line can know about those."
+
+    @view
     def inference(self) -> Html:
         fee, price = self.walker.knobs
         return join(

@@ -6,8 +6,6 @@ from ...draw.markup import Html, join
 from ...draw.numbers import fixed
 from .walk import Walker
 
-ROLES = ("bias", "weight")  # the colours of the first and the second knob
-
 
 class OnKnobs(Figure):
     def __init__(self, name: str, walker: Walker) -> None:
@@ -24,7 +22,8 @@ class OnKnobs(Figure):
     @view
     def sliders(self) -> Html:
         actions = f"{self.name}.set_first", f"{self.name}.set_second"
-        knobs = zip(self.walker.problem.knobs, actions, self.walker.knobs, ROLES, strict=True)
+        problem = self.walker.problem
+        knobs = zip(problem.knobs, actions, self.walker.knobs, problem.roles, strict=True)
         return join(
             slider(label, action, round(knob, 2), fixed(knob), role, min=low, max=high, step=0.01)
             for (low, high, label), action, knob, role in knobs

@@ -1,7 +1,7 @@
 """A walk in words."""
 
 from ...draw.numbers import counted, fixed
-from .walk import Walk, Walker
+from .walk import LONGEST_WALK, Walk, Walker
 
 RESTLESS = 100  # uphill steps
 CLEARLY_HIGHER = 0.1  # than the best loss
@@ -23,6 +23,8 @@ def narrate(walker: Walker) -> str:
         return f"Flat ground after {steps}, {where if stuck else 'at the bottom'}.{uphill}"
     if walk.uphill > RESTLESS:
         return f"It has not settled after {steps}.{uphill} Try a smaller rate."
+    if walk.steps >= LONGEST_WALK:
+        return f"Paused after {steps}, still creeping down. Press Walk to go on."
     if walk.steps:
         before, after = (footprint.loss for footprint in walk.trail[-2:])
         change = "went uphill: the loss rose" if after > before else "went downhill: the loss fell"

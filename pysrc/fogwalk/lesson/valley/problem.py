@@ -19,6 +19,7 @@ class Problem:
     start: ClassVar[Place]
     data: ClassVar[Chart]  # the axes that the points are drawn on
     names: ClassVar[tuple[str, str]]  # of the knobs, for read-outs
+    roles: ClassVar[tuple[str, str]]  # their colours: "weight" or "bias"
     line_points: ClassVar[int]  # how many it takes to draw the model smoothly
 
     @staticmethod

@@ -121,7 +121,8 @@ class Receipt(Figure):
         for index, (name, working, reason) in enumerate(words):
             value, moved = bill[index], nudged[index].data - bill[index].data
             known = LINES - index <= math.ceil(self.sloped)
-            slope = money(value.grad) if known else BLANK
+            slope = money(value.grad)
+            shown = tag("span", slope if known else BLANK, data_readout=f"{name}-slope")
             change = ("+" if moved > 0 else "") + money(moved, 6) if moved else ""
             role = {"price": "weight", "fee": "bias", "loss": "loss"}.get(name)
             rows.append(
@@ -130,7 +131,7 @@ class Receipt(Figure):
                     tag("th", tag("b", name, class_=role), tag("small", working), scope="row"),
                     tag("td", money(value.data), class_=role),
                     tag("td", change if index < self.nudged else "", class_="moved"),
-                    tag("td", tag("span", slope, data_readout=f"{name}-slope"), class_="slope"),
+                    tag("td", shown, tag("span", slope, class_="on-paper"), class_="slope"),
                     tag("td", reason, class_="reason"),
                     class_=("known " if known else "") + ("total" if name == "loss" else ""),
                 )

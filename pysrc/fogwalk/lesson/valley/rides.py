@@ -1,6 +1,5 @@
 """The reader's own rides, beside the valley that they make."""
 
-from functools import lru_cache
 from typing import cast
 
 from ...draw.chart import Place, Scale, svg
@@ -9,10 +8,9 @@ from ...draw.figure import action, drawing, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import brief, fixed
 from . import scenery
-from .camera import Camera
+from .flat_map import ABOVE, flat_map, small_terrain
 from .knobs import OnKnobs
 from .taxi import RIDES, Taxi
-from .terrain import Terrain
 from .walk import Walker
 
 MOST_RIDES = 16
@@ -102,15 +100,10 @@ class Rides(OnKnobs):
 
     @drawing
     def map(self) -> Html:
-        terrain, camera = small_terrain(self.taxi), Camera(0, 0, depth=0.75, flat=True)
-        cross = scenery.text(terrain.locate(camera, *self.taxi.best), "×", "best")
-        return svg(
-            terrain.outlines,
-            terrain.stack(camera),
-            scenery.axes(terrain, camera),
-            cross if self.taxi.has_one_best_line else None,
-            scenery.cube(terrain.locate(camera, *self.walker.knobs)),
-        )
+        terrain = small_terrain("rides", self.taxi)
+        cross = scenery.text(terrain.locate(ABOVE, *self.taxi.best), "×", "best")
+        cube = scenery.cube(terrain.locate(ABOVE, *self.walker.knobs))
+        return join(flat_map(terrain), svg(cross if self.taxi.has_one_best_line else None, cube))
 
     @view
     def buttons(self) -> Html:
@@ -158,9 +151,3 @@ class Rides(OnKnobs):
             f"The best line (×) has fee {fee} and price {price}, and a loss of "
             f"{fixed(taxi.floor)}. The rate limit is {brief(taxi.rate_limit, 4)}.{full}"
         )
-
-
-@lru_cache(maxsize=1)
-def small_terrain(taxi: Taxi) -> Terrain:
-    """Coarse enough to trace again on every frame of a drag."""
-    return Terrain("rides", taxi, nodes=27, sheets=11)

@@ -7,7 +7,6 @@ from ...draw.chart import Chart, Place, Scale, shape
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import brief
 from .camera import Camera
-from .knobs import ROLES
 from .terrain import Terrain
 from .walk import Footprint
 
@@ -33,8 +32,8 @@ def axes(terrain: Terrain, camera: Camera) -> Html:
     across, up = terrain.problem.knobs
     _, lean_across, _, lean_down, _, _ = camera.matrix
     near_v, near_u = (100 if lean_down >= 0 else 0), (100 if lean_across > 0 else 0)
-    first = edge(camera, across, (0, near_v), (100, near_v), ROLES[0])
-    second = edge(camera, up, (near_u, 100), (near_u, 0), ROLES[1])
+    first = edge(camera, across, (0, near_v), (100, near_v), terrain.problem.roles[0])
+    second = edge(camera, up, (near_u, 100), (near_u, 0), terrain.problem.roles[1])
     return tag("g", first, second, None if camera.flat else post(terrain, camera), class_="compass")
 
 

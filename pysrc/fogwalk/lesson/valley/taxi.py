@@ -24,6 +24,7 @@ class Taxi(Problem):
     start = (2.0, 2.5)
     data = Chart(Scale(0, 3, "distance (km)"), Scale(0, 12, "fare"))
     names = ("fee", "price")
+    roles = ("bias", "weight")
     line_points = 2
 
     @staticmethod

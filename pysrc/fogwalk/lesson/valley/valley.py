@@ -14,13 +14,12 @@ from ..question import Experiment, Finding
 from . import scenery
 from .camera import Camera
 from .fog import fog
-from .knobs import ROLES, OnKnobs
+from .knobs import OnKnobs
 from .narration import narrate
 from .problem import PRESETS
 from .terrain import Terrain
-from .walk import Footprint, Walker
+from .walk import LONGEST_WALK, Footprint, Walker
 
-LONGEST_WALK = 2000  # steps to one press of Walk, since some rates never settle
 TAP = 0.012  # a pointer that strays less than this share of the picture is clicking
 
 
@@ -88,12 +87,13 @@ class Valley(OnKnobs):
     def set_rate(self, text: str) -> None:
         self.walker.choose_rate(None, text)
 
-    def too_big(self) -> Experiment:
-        def run() -> None:
-            self.choose_preset("Too big")
-            self.reset()
-            self.walk()
+    @action
+    def walk_from_the_start(self, preset: str) -> None:
+        self.choose_preset(preset)
+        self.reset()
+        self.walk()
 
+    def too_big(self) -> Experiment:
         def observe() -> Finding | None:
             walk = self.walker.walk
             if walk.preset != "Too big" or not walk.ending or self.walker.walking:
@@ -106,7 +106,7 @@ class Valley(OnKnobs):
         return Experiment(
             "Every step heads downhill. So what will the Too big rate do?",
             {"settle": "Arrive sooner", "bounce": "Bounce for ever", "climb": "Climb out"},
-            run,
+            lambda: self.walk_from_the_start("Too big"),
             observe,
         )
 
@@ -139,7 +139,7 @@ class Valley(OnKnobs):
 
     def look(self, camera: Camera, turn: float, tilt: float) -> None:
         if not camera.flat:
-            tilt = min(max(camera.tilt + tilt, 0.35), 0.82)
+            tilt = min(max(camera.tilt + tilt, 0.52), 0.76)
             self.camera = replace(camera, turn=camera.turn + turn, tilt=tilt)
 
     # The picture, from back to front.
@@ -213,7 +213,7 @@ class Valley(OnKnobs):
     @view
     def readouts(self) -> Html:
         walker = self.walker
-        knobs = zip(walker.problem.names, walker.knobs, ROLES, strict=True)
+        knobs = zip(walker.problem.names, walker.knobs, walker.problem.roles, strict=True)
         return join(
             [readout(name, name, fixed(knob), role) for name, knob, role in knobs],
             readout("loss", "loss", fixed(walker.loss), "loss"),
@@ -235,7 +235,10 @@ class Valley(OnKnobs):
 
     @view
     def limit(self) -> str:
-        return brief(self.walker.problem.rate_limit, 4)
+        problem = self.walker.problem
+        return (
+            f"a rate of {brief(problem.rate_limit, 4)}" if problem.points else "gone with the rides"
+        )
 
 
 @lru_cache(maxsize=2)  # the ground stands still while the cube walks

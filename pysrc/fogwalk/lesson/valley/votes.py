@@ -3,9 +3,9 @@
 import math
 
 from ...draw.chart import Chart, Place, Scale, shape, svg
-from ...draw.figure import Figure, drawing, view
+from ...draw.figure import Figure, drawing
 from ...draw.markup import Html, join, tag
-from ...draw.numbers import counted, fixed
+from ...draw.numbers import fixed
 from .receipt import ring_up
 from .walk import Walker
 
@@ -42,10 +42,6 @@ class Votes(Figure):
             [arrow(chart, pull, "muted thin") for pull in pulls],
             arrow(chart, mean(pulls), "slope bold"),
         )
-
-    @view
-    def count(self) -> str:
-        return counted(len(self.walker.problem.points), "ride")
 
 
 def mean(pairs: list[Place]) -> Place:

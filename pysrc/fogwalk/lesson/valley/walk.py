@@ -9,6 +9,7 @@ from ..rate import Rate
 from .problem import Problem
 
 FLAT = 0.01  # a gradient shorter than this counts as flat ground
+LONGEST_WALK = 2000  # steps to one press of Walk, since some rates never settle
 KEPT_WALKS = 4
 Ending = Literal["flat", "edge"]
 
@@ -55,13 +56,21 @@ class Walker:
     def rate(self) -> Rate:
         return Rate(str(self.problem.preset_rate(self.preset))) if self.preset else self.typed_rate
 
+    @property
+    def comparable(self) -> list[Walk]:
+        """The latest walk, and those before it that had the same start and another rate."""
+        if not self.walk.steps:
+            return self.earlier
+        start, rate = self.walk.trail[0], self.walk.rate
+        return [*(w for w in self.earlier if w.trail[0] == start and w.rate != rate), self.walk]
+
     def footprint(self, knobs: Place) -> Footprint:
         return Footprint(*knobs, self.problem.loss(*knobs))
 
     def move_to(self, a: float, b: float) -> None:
         """Put the knobs somewhere by hand, which begins a new walk."""
         if self.walk.steps:
-            self.earlier = [*self.earlier, self.walk][-KEPT_WALKS:]
+            self.earlier = self.comparable[-KEPT_WALKS:]
         across, up = self.problem.knobs
         self.walk = Walk([self.footprint((across.clamp(a), up.clamp(b)))])
         self.walking = False

@@ -24,6 +24,7 @@ class Wave(Problem):
     start = STARTS[0]
     data = Chart(Scale(-3, 3, "time (s)"), Scale(-1.4, 1.4, "height"))
     names = ("speed", "shift")
+    roles = ("weight", "bias")
     line_points = 73
 
     @staticmethod
