@@ -35,5 +35,5 @@ def narrate(walker: Walker) -> str:
 
 
 def ending(walk: Walk) -> str:
-    endings = {"flat": "flat after", "edge": "off the map after", None: "so far"}
+    endings = {"flat": "flat after", "edge": "off the map after", None: "for"}
     return f"{endings[walk.ending]} {counted(walk.steps, 'step')}"
