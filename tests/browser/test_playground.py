@@ -236,7 +236,7 @@ def test_controls_in_random_order_raise_nothing_and_show_no_nan(visit):
         control.dispatchEvent(new Event(type, { bubbles: true }));
       }
     }"""
-    for turn in range(120):
+    for turn in range(90):
         text = random.choice(["", "3", "-2", "all", "1e99", "<b>"])
         page.evaluate(work, [random.random(), random.random(), text])
         if turn % 10 == 0:

@@ -1,5 +1,6 @@
 """Starts the playground, keeps the address in step with it, and keeps the reader's work."""
 
+from contextlib import suppress
 from typing import Any
 
 import js
@@ -29,6 +30,7 @@ class Keeper:
         self.lab, self.driver = page.lab, driver
         self.settings, self.drawing = page.lab.settings, page.lab.drawing
         self.notice = page.lab.notice
+        self.retry, self.write_later = 0, create_proxy(self.write_address)
 
     def listen(self) -> None:
         self.driver.after_frame += self.write_address, self.put_controls_back
@@ -50,11 +52,17 @@ class Keeper:
         self.driver.act("controls.open_link", js.location.hash)
 
     def write_address(self) -> None:
-        if self.lab.settings is not self.settings:
-            self.settings = self.lab.settings
-            link = write_link(self.settings)
-            address = js.location.href.partition("#")[0] + f"#{link}" * bool(link)
+        if self.lab.settings is self.settings:
+            return
+        link = write_link(self.lab.settings)
+        address = js.location.href.partition("#")[0] + f"#{link}" * bool(link)
+        with suppress(JsException):
             js.history.replaceState(None, "", address)
+        if js.location.href == address:
+            self.settings = self.lab.settings
+        else:  # browsers ration changes of address, and dragging a slider can use them up
+            js.clearTimeout(self.retry)
+            self.retry = js.setTimeout(self.write_later, 1000)
 
     def keep(self, event: Any) -> None:
         if event.type == "visibilitychange" and not js.document.hidden:

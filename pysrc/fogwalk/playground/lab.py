@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 MOST_EARLIER = 4
 BUILDING_SECONDS = 0.04  # to a frame: a small network is ready in one, and a large one takes turns
-TRAINING_SECONDS = {"normal": 0.007, "max": 0.012}
+TRAINING_SECONDS = {"normal": 0.007, "max": 0.013}
 
 
 class Experiment(NamedTuple):

@@ -49,7 +49,7 @@ class Points(LabFigure):
     def axes(self) -> Html:
         chart = self.lab.run.task.chart
         longest = max(len(brief(tick)) for tick in chart.across.ticks(6))
-        return svg(chart.axes(6 if longest < 6 else 3, 6))
+        return svg(chart.axes(6 if longest < 6 else 4, 6))
 
     @drawing
     def marks(self) -> Html:
