@@ -72,7 +72,9 @@ def plane(random: Random, noise: float) -> Iterator[Point]:
 
 
 def cones(random: Random, noise: float) -> Iterator[Point]:
-    peaks = [((x, y), (1 if x else -1) * math.copysign(1, y)) for x in (-4, 0, 4) for y in (2.5, -2.5)]
+    peaks = [
+        ((x, y), (1 if x else -1) * math.copysign(1, y)) for x in (-4, 0, 4) for y in (2.5, -2.5)
+    ]
     while True:
         place = jitter(random, 0, 0, EDGE)
         seen = jitter(random, *place, EDGE * noise)
