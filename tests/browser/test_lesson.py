@@ -62,6 +62,7 @@ def test_the_page_reads_whole_without_javascript(new_page):
     assert "data:image" in page.locator("#network canvas").get_attribute("style")
     expect(page.locator("#one-weight")).to_contain_text("errors are 16.1604 and 15.8404")
     expect(page.locator("main")).to_contain_text("has 9.0601")
+    expect(page.locator("#receipt")).to_contain_text("−2.10", use_inner_text=True)
     page.get_by_role("button", name="loss", exact=True).click()
     expect(page.locator("#term-loss")).to_be_visible()
 

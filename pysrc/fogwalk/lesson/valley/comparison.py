@@ -10,6 +10,7 @@ from . import scenery
 from .flat_map import ABOVE, flat_map, small_terrain
 from .narration import ending
 from .problem import PRESETS
+from .terrain import Terrain
 from .walk import Walk, Walker
 
 SHOWN_STEPS = 50
@@ -18,6 +19,10 @@ SHOWN_STEPS = 50
 class Comparison(Figure):
     def __init__(self, walker: Walker) -> None:
         self.walker = walker
+
+    @property
+    def terrain(self) -> Terrain:
+        return small_terrain("walks", self.walker.problem, nodes=49)
 
     @property
     def walks(self) -> list[tuple[Walk, str]]:
@@ -43,11 +48,11 @@ class Comparison(Figure):
 
     @drawing
     def ground(self) -> Html:
-        return flat_map(small_terrain("walks", self.walker.problem))
+        return flat_map(self.terrain)
 
     @drawing
     def trail(self) -> Html:
-        terrain, trail = small_terrain("walks", self.walker.problem), self.walker.walk.trail
+        terrain, trail = self.terrain, self.walker.walk.trail
         cube = scenery.cube(terrain.locate(ABOVE, *trail[-1]))
         return svg(scenery.trail(terrain, ABOVE, trail), cube)
 

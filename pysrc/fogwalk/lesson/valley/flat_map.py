@@ -1,4 +1,4 @@
-"""A small map of a valley, coarse enough to trace again on every frame of a drag."""
+"""A small map of a valley, seen from above."""
 
 from functools import lru_cache
 
@@ -13,8 +13,8 @@ ABOVE = Camera(0, 0, depth=0.75, flat=True)
 
 
 @lru_cache(maxsize=2)
-def small_terrain(name: str, problem: Problem) -> Terrain:
-    return Terrain(name, problem, nodes=25, sheets=10)
+def small_terrain(name: str, problem: Problem, nodes: int) -> Terrain:
+    return Terrain(name, problem, nodes, sheets=10)
 
 
 @lru_cache(maxsize=2)

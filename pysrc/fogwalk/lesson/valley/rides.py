@@ -100,7 +100,7 @@ class Rides(OnKnobs):
 
     @drawing
     def map(self) -> Html:
-        terrain = small_terrain("rides", self.taxi)
+        terrain = small_terrain("rides", self.taxi, nodes=27)  # few enough to redo during a drag
         cross = scenery.text(terrain.locate(ABOVE, *self.taxi.best), "×", "best")
         cube = scenery.cube(terrain.locate(ABOVE, *self.walker.knobs))
         return join(flat_map(terrain), svg(cross if self.taxi.has_one_best_line else None, cube))
