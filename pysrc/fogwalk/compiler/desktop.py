@@ -29,9 +29,10 @@ class Instance:
 @cache
 def engine() -> wasmtime.Engine:
     # What is left for Python's own shutdown, wasmtime can no longer free without complaint.
-    atexit.register(engine.cache_clear)
+    shared = wasmtime.Engine()
+    atexit.register(shared.close)
     atexit.register(compiled.cache_clear)
-    return wasmtime.Engine()
+    return shared
 
 
 @lru_cache(maxsize=32)  # calling `fit` in a loop writes the same module each time
