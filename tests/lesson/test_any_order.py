@@ -42,7 +42,7 @@ def test_nothing_breaks(lesson, seed):
     dice = Random(seed)
     fixed = [[("one_weight.step",)], [("receipt.backward",)], [("lumpy.start_elsewhere",)]]
     for _ in range(25):
-        choices = [*controls(lesson, dice), *fixed * 3, drag("valley.drag", dice)]
+        choices = [*controls(lesson, dice), *fixed * 3, drag("valley_scene.drag", dice)]
         for calls in dice.sample(choices, 12):
             for call in calls:
                 lesson.act(*call)

@@ -153,7 +153,7 @@ def test_rides_with_no_single_best_line(lesson, rides):
 
 def test_a_dragged_ride_is_carried_through_the_page(lesson):
     lesson.act("rides.drag", "move", 1.6 / 3, 0.0, "0")
-    assert lesson.valley.terrain.problem.points[0] == (1.6, 12)
+    assert lesson.valley_scene.terrain.problem.points[0] == (1.6, 12)
     assert lesson.fare.floor() != "0.33"
     assert lesson.valley.limit() != "a rate of 0.3302"
     assert "1.6 km · paid 12.00" in lesson.receipt.heading()
@@ -172,14 +172,14 @@ def test_rides_can_be_added_up_to_a_limit_and_all_removed(lesson):
 
 @pytest.mark.parametrize("flat", [False, True])
 def test_a_click_finds_the_ground_that_is_drawn_there(lesson, flat):
-    terrain, camera = lesson.valley.terrain, Camera(0.68, 0.68, 0.7, flat)
+    terrain, camera = lesson.valley_scene.terrain, Camera(0.68, 0.68, 0.7, flat)
     assert terrain.pick(camera, *terrain.locate(camera, 7, 3)) == pytest.approx((7, 3), abs=0.05)
     assert terrain.pick(camera, 1, 1) is None
 
 
 def test_fog_hides_all_but_the_ground_around_the_cube(lesson):
-    lesson.act("valley.set_fog", True)
-    valley = lesson.valley
+    lesson.act("valley_scene.set_fog", True)
+    valley = lesson.valley_scene
     width, height, rgba = valley.fog(lambda _: (200, 200, 200))
 
     def opacity(a, b):
@@ -202,7 +202,7 @@ def test_the_lumpy_walk_sticks_and_another_start_finds_the_best(lesson):
 
     lesson.act("lumpy.start_elsewhere")
     assert lesson.walk("lumpy", "Good").trail[-1].loss == pytest.approx(wave.floor, abs=1e-3)
-    assert wave.floor <= min(lesson.lumpy.terrain.losses)
+    assert wave.floor <= min(lesson.lumpy_scene.terrain.losses)
 
 
 def test_a_walk_that_never_settles_stops_and_says_so(lesson):

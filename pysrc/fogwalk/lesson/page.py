@@ -14,6 +14,7 @@ from .valley.comparison import Comparison
 from .valley.fare import Fare
 from .valley.receipt import Receipt
 from .valley.rides import Rides
+from .valley.scene import Scene
 from .valley.taxi import RIDES, Taxi
 from .valley.valley import Valley
 from .valley.votes import Votes
@@ -22,12 +23,14 @@ from .valley.walk import Walker
 
 def make_page() -> Page:
     taxi = Walker(Taxi(RIDES))
-    valley = Valley("valley", taxi, turn=0.68)
+    valley = Valley("valley", taxi)
+    lumpy = Valley("lumpy", Walker(wave.readings()), wave.STARTS)
     one_weight, neuron, network = OneWeight(), OneNeuron("neuron"), Network("network")
     return Page(
         {
             "fare": Fare("fare", taxi),
             "valley": valley,
+            "valley_scene": Scene("valley_scene", valley, turn=0.68),
             "too_big": Question("too_big", valley.too_big()),
             "walks": Comparison(taxi),
             "rides": Rides("rides", taxi),
@@ -36,7 +39,7 @@ def make_page() -> Page:
         },
         {"probes": Probes()},
         {"one_weight": one_weight, "overshoot": Question("overshoot", one_weight.overshoot())},
-        {"lumpy": Valley("lumpy", Walker(wave.readings()), turn=-0.45, starts=wave.STARTS)},
+        {"lumpy": lumpy, "lumpy_scene": Scene("lumpy_scene", lumpy, turn=-0.45)},
         {"neuron": neuron, "enough": Question("enough", neuron.one_is_not_enough())},
         {"box": Box("box")},
         {"network": network, "any_knob": AnyKnob(network)},

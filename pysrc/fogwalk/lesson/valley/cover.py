@@ -4,19 +4,19 @@ from ...draw.chart import svg
 from ...draw.markup import Html
 from . import scenery
 from .camera import Camera
-from .valley import Valley
+from .terrain import Terrain
 from .walk import Walker
 
 START = (1.85, 2.3)
 
 
-def cover(valley: Valley) -> Html:
-    walker = Walker(valley.walker.problem)
+def cover(terrain: Terrain) -> Html:
+    walker = Walker(terrain.problem)
     walker.choose_rate("Crawl")
     walker.move_to(*START)
     while walker.walk.steps < 16 and walker.step():
         pass
-    terrain, camera = valley.terrain, Camera(turn=0.2, tilt=0.72, depth=1)
+    camera = Camera(turn=0.2, tilt=0.72, depth=1)
     return svg(
         terrain.stack(camera),
         scenery.trail(terrain, camera, walker.walk.trail),

@@ -1,57 +1,30 @@
 """Walking downhill, on any problem with two knobs."""
 
 import math
-from dataclasses import replace
-from functools import lru_cache
 from itertools import cycle
 
 from ...draw.chart import Place, svg
-from ...draw.controls import button, checkbox, radios, readout
-from ...draw.figure import Palette, Pixels, action, drawing, picture, view
+from ...draw.controls import button, radios, readout
+from ...draw.figure import action, drawing, view
 from ...draw.markup import Html, join
 from ...draw.numbers import brief, fixed
 from ..question import Experiment, Finding
-from . import scenery
-from .camera import Camera
-from .fog import fog
 from .knobs import OnKnobs
 from .narration import narrate
 from .problem import PRESETS
-from .terrain import Terrain
 from .walk import LONGEST_WALK, Footprint, Walker
-
-TAP = 0.012  # a pointer that strays less than this share of the picture is clicking
 
 
 class Valley(OnKnobs):
-    def __init__(
-        self, name: str, walker: Walker, turn: float, starts: tuple[Place, ...] = ()
-    ) -> None:
+    def __init__(self, name: str, walker: Walker, starts: tuple[Place, ...] = ()) -> None:
         super().__init__(name, walker)
         self.starts = cycle(starts[1:] + starts[:1])
-        self.foggy = False
         self.stride = 1.0  # how much of the latest step the cube has covered
-        self.last_step = 0
-        self.terrain = Terrain(name, walker.problem)
-        self.camera = Camera(turn, tilt=0.68, depth=self.depth)
-        self.grabbed: tuple[float, float, Camera] | None = None
-        self.turned = False
+        self.last_step = 0  # of this press of Walk
 
     @property
     def playing(self) -> bool:  # type: ignore[override]
         return self.walker.walking
-
-    @property
-    def depth(self) -> float:
-        across, up = self.walker.problem.knobs
-        return min(max((up.high - up.low) / (across.high - across.low), 0.6), 1.0)
-
-    def follow(self) -> None:
-        if self.terrain.problem is not self.walker.problem:
-            self.terrain = Terrain(self.name, self.walker.problem)
-            self.camera = replace(self.camera, depth=self.depth)
-
-    # Walking.
 
     @action
     def step(self) -> None:
@@ -110,40 +83,6 @@ class Valley(OnKnobs):
             observe,
         )
 
-    # Looking.
-
-    @action
-    def set_fog(self, foggy: bool) -> None:
-        self.foggy = foggy
-
-    @action
-    def set_flat(self, flat: bool) -> None:
-        self.camera = replace(self.camera, flat=flat)
-
-    @action
-    def drag(self, phase: str, left: float, top: float, _: str) -> None:
-        if phase == "start":
-            self.grabbed, self.turned = (left, top, self.camera), False
-        if not self.grabbed or phase == "cancel":
-            return
-        from_left, from_top, camera = self.grabbed
-        self.turned |= math.dist((left, top), (from_left, from_top)) > TAP
-        if self.turned:
-            self.look(camera, 4 * (from_left - left), 2 * (top - from_top))
-        elif phase == "end" and (place := self.terrain.pick(camera, 100 * left, 100 * top)):
-            self.walker.move_to(*(round(knob, 2) for knob in place))
-
-    @action
-    def press_arrow(self, right: int, up: int, _: str) -> None:
-        self.look(self.camera, -0.12 * right, -0.06 * up)
-
-    def look(self, camera: Camera, turn: float, tilt: float) -> None:
-        if not camera.flat:
-            tilt = min(max(camera.tilt + tilt, 0.52), 0.76)
-            self.camera = replace(camera, turn=camera.turn + turn, tilt=tilt)
-
-    # The picture, from back to front.
-
     @property
     def cube(self) -> Footprint:
         """Where the cube is drawn: partway along its latest step, while it walks."""
@@ -153,37 +92,12 @@ class Valley(OnKnobs):
         return Footprint(*(a + (b - a) * self.stride for a, b in zip(*trail[-2:], strict=True)))
 
     @drawing
-    def outlines(self) -> Html:
-        return svg(self.terrain.outlines)
-
-    @drawing
-    def ground(self) -> Html:
-        return ground(self.terrain, self.camera)
-
-    @picture
-    def fog(self, palette: Palette) -> Pixels:
-        if not self.foggy:
-            return Pixels(1, 1, bytes(4))
-        return fog(self.terrain.locate(self.camera, *self.cube), palette)
-
-    @drawing
-    def marks(self) -> Html:
-        terrain, camera, cube = self.terrain, self.camera, self.cube
-        return svg(
-            scenery.trail(terrain, camera, [*self.walker.walk.trail[:-1], cube]),
-            scenery.downhill_arrow(terrain, camera, cube),
-            scenery.cube(terrain.locate(camera, *cube)),
-        )
-
-    @drawing
     def inset_axes(self) -> Html:
         return svg(self.walker.problem.data.axes(3, 3), self.data_dots(3.5))
 
     @drawing
     def inset(self) -> Html:
         return svg(self.model_line())
-
-    # Controls and words.
 
     @view
     def presets(self) -> Html:
@@ -197,13 +111,6 @@ class Valley(OnKnobs):
             button("Walk", f"{self.name}.walk", class_="primary", aria_pressed=pressed),
             button("Step", f"{self.name}.step"),
             button("Reset", f"{self.name}.reset"),
-        )
-
-    @view
-    def switches(self) -> Html:
-        return join(
-            checkbox("Fog", f"{self.name}.set_fog", self.foggy),
-            checkbox("Flat map", f"{self.name}.set_flat", self.camera.flat),
         )
 
     @view
@@ -225,22 +132,8 @@ class Valley(OnKnobs):
         return narrate(self.walker)
 
     @view
-    def summary(self) -> str:
-        problem = self.walker.problem
-        best = " and ".join(map("{} {}".format, problem.names, map(fixed, problem.best)))
-        return (
-            f"The loss as a landscape over {' and '.join(problem.names)}. Its lowest point, at "
-            f"{best}, has a loss of {fixed(problem.floor)}. A cube stands at the current knobs."
-        )
-
-    @view
     def limit(self) -> str:
         problem = self.walker.problem
         return (
             f"a rate of {brief(problem.rate_limit, 4)}" if problem.points else "gone with the rides"
         )
-
-
-@lru_cache(maxsize=2)  # the ground stands still while the cube walks
-def ground(terrain: Terrain, camera: Camera) -> Html:
-    return svg(terrain.stack(camera), scenery.axes(terrain, camera))
