@@ -14,8 +14,8 @@ from .plan import Plan, Repeat, WeightedSums
 from .vectors import Writer
 from .wasm import INTEGER, VECTOR, VECTOR_BYTES, Function, assign, integer, load, loop, simd, store
 
-WIDEST_TILE = 10  # vectors: a running sum for each must fit in the processor's 16 registers
-SIDE_BY_SIDE = 4  # vectors that go through an island together
+WIDEST_TILE = 7  # vectors: a running sum and an operand for each fit in 16 registers
+SIDE_BY_SIDE = 5  # vectors that go through an island together
 
 
 class Machine:
