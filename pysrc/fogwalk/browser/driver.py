@@ -105,6 +105,13 @@ class Driver:
             if slot.stale and (slot.on_screen or slot.role in unseen_too):
                 slot.refresh()
 
+    def restore_controls(self) -> None:
+        """Show every view afresh, which undoes any change to a control that the page refused."""
+        for slot in self.slots.values():
+            if slot.role == "view":
+                slot.shown = None
+                slot.refresh()
+
     def notice_scrolling(self, entries: Any, _watcher: Any) -> None:
         for entry in entries:
             slot = self.slots[entry.target.js_id]

@@ -43,10 +43,7 @@ class Keeper:
         notice, before = self.lab.notice, self.notice
         self.notice = notice
         if notice and notice is not before:
-            for slot in self.driver.slots.values():
-                if slot.role == "view":
-                    slot.shown = None
-                    slot.refresh()
+            self.driver.restore_controls()
 
     def read_address(self, _event: Any) -> None:
         self.driver.act("controls.open_link", js.location.hash)
