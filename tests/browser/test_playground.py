@@ -23,6 +23,36 @@ HAND_OVER = """([kind, text]) => {
   const options = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
   document.body.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
 }"""
+SHOWS = """(numbers) => Object.entries(numbers).every(
+  ([name, number]) => document.querySelector(`[data-readout=${name}]`).textContent == number)"""
+WATCH_WASM = """
+  window.memories = [];
+  const watch = (instance, imports) =>
+    memories.push(new WeakRef(instance.exports.memory ?? imports?.env?.memory ?? {}));
+  const { Instance, instantiate } = WebAssembly;
+  WebAssembly.Instance = class extends Instance {
+    constructor(module, imports) { super(module, imports); watch(this, imports); }
+  };
+  WebAssembly.instantiate = async (source, imports) => {
+    const made = await instantiate(source, imports);
+    watch(made.instance ?? made, imports);
+    return made;
+  };
+"""
+LIVING_WASM = """() => [...new Set(memories.map((weak) => weak.deref()))]
+  .flatMap((memory) => memory?.buffer?.byteLength ?? [])"""
+BLUE_CORNERS = """(canvas, area) => {
+  const box = canvas.getBoundingClientRect(), scale = canvas.width / box.width, found = [];
+  for (const [row, down] of [["top", 0.15], ["bottom", 0.85]]) {
+    for (const [column, across] of [["left", 0.15], ["right", 0.85]]) {
+      const x = (area.x + across * area.width - box.x) * scale;
+      const y = (area.y + down * area.height - box.y) * scale;
+      const [red, , blue] = canvas.getContext("2d").getImageData(x, y, 1, 1).data;
+      if (blue > red) found.push(`${row} ${column}`);
+    }
+  }
+  return found;
+}"""
 
 
 def readout(page, name):
@@ -144,6 +174,7 @@ def test_a_run_is_saved_opened_and_exported(visit):
 
     open_file(page, "new.json", saved.replace(b'"version":1', b'"version":2'), "Open a saved run")
     expect(notice(page)).to_contain_text("newer")
+    expect(notice(page)).to_be_in_viewport()
     open_file(page, "huge.csv", b"1,2,3\n" * 1_700_000)
     expect(notice(page)).to_contain_text("10 MB")
     assert step_to(page, 5) == later
@@ -177,6 +208,71 @@ def test_the_largest_network_trains_and_pauses_and_a_larger_one_is_refused(visit
     expect(page.locator(".picture").get_by_role("status")).to_contain_text("Paused")
     page.evaluate("location.hash = 'networkShape=33'")
     expect(notice(page)).to_contain_text("32 neurons")
+
+
+def memory_in_use(page):
+    """Counts taken after a full collection. The largest wasm memory is Python's own heap."""
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("HeapProfiler.collectGarbage")
+    *programs, python = sorted(page.evaluate(LIVING_WASM))
+    return {
+        "Python bytes": python,
+        "program bytes": sum(programs),
+        "script bytes": devtools.send("Runtime.getHeapUsage")["usedSize"],
+        "nodes": devtools.send("Memory.getDOMCounters")["nodes"],
+    }
+
+
+def test_a_hundred_changes_of_architecture_do_not_grow_memory(new_page):
+    page = new_page()
+    page.add_init_script(WATCH_WASM)
+    page.goto("playground.html#points=20")
+    wait_for_python(page)
+
+    def after(changes):
+        for change in range(changes):
+            neurons = change % 10 + 1
+            page.get_by_label("Neurons in layer A").select_option(str(neurons))
+            page.get_by_role("button", name="Step", exact=True).dispatch_event("click")
+            page.wait_for_function(SHOWS, arg={"knobs": 5 * neurons + 5, "epochs": 1})
+        return memory_in_use(page)
+
+    before, later = after(20), after(100)
+    assert all(0 < later[kind] < 1.25 * before[kind] for kind in before), (before, later)
+
+
+def test_thumbnails_and_the_picture_agree_on_which_way_is_up(visit):
+    page = visit("playground.html#learningRate=0.3&percTrainData=100")
+    rows = [f"{x},{y},{'yes' if x > 2 and y > 2 else 'no'}" for x in range(6) for y in range(6)]
+    page.evaluate(HAND_OVER, ["paste", "\n".join(rows)])
+    expect(readout(page, "rows")).to_have_text("36")
+    train_until_accurate(page)
+    picture, thumbnails = page.locator(".chart canvas"), page.locator(".diagram canvas")
+
+    def blue_corners(canvas, area):
+        page.evaluate(TWO_FRAMES)
+        return canvas.evaluate(BLUE_CORNERS, area.bounding_box())
+
+    output = page.get_by_role("radio", name="score")
+    assert blue_corners(picture, picture) == blue_corners(thumbnails, output) == ["top right"]
+    squares = page.locator(".nodes > :not(legend)").all()
+    assert blue_corners(thumbnails, squares[1]) == ["top left", "top right"]  # the input y
+    for square in squares:
+        square.hover()
+        assert blue_corners(picture, picture) == blue_corners(thumbnails, square)
+
+
+def test_on_a_phone_a_live_picture_stays_in_sight_of_the_settings(visit):
+    page = visit("playground.html", **PHONE)
+    unfold(page)
+    miniature = page.locator(".miniature canvas")
+    page.get_by_label("Optimizer").focus()
+    expect(page.locator(".chart canvas")).not_to_be_in_viewport()
+    expect(miniature).to_be_in_viewport(ratio=1)
+    page.evaluate(TWO_FRAMES)
+    before = miniature.evaluate("canvas => canvas.toDataURL()")
+    step_to(page, 1)
+    assert miniature.evaluate("canvas => canvas.toDataURL()") != before
 
 
 def test_points_drawn_by_pointer_or_keyboard_outlast_settings_and_the_tab(visit):

@@ -73,6 +73,50 @@ def test_years_can_be_column_names_and_row_numbers_are_not_inputs():
     assert (len(page.lab.data.rows), page.lab.settings["problem"]) == (19, "regression")
 
 
+BOOKKEEPING = {
+    "when": lambda n: 45_000 + n * 37 % 365,
+    "day": lambda n: f"2024-01-{n % 28 + 1:02}",
+    "Sample no": lambda n: n * 7919 % 100_003,
+    "BirdId": lambda n: n * 7919 % 100_003,
+    "ring": lambda n: 1001 + n + n // 5,
+}
+
+
+@pytest.mark.parametrize("form", ["{extra},{line}", "{line},{extra}"])
+@pytest.mark.parametrize("name", BOOKKEEPING)
+def test_a_date_or_an_id_does_not_change_the_columns_chosen(name, form):
+    extras = [name, *map(BOOKKEEPING[name], range(90))]
+    lines = zip(extras, BIRDS.splitlines(), strict=True)
+    text = "\n".join(form.format(extra=extra, line=line) for extra, line in lines)
+    assert opened(text).lab.data == opened(BIRDS).lab.data
+
+
+def test_a_column_named_as_the_label_is_the_target_wherever_it_stands():
+    rows = "".join(f"{n % 3},{n * n % 17},{n / 4},{n * 3.5}\n" for n in range(20))
+    assert opened(f"Class,a,b,c\n{rows}").lab.data.names == ("a", "b", "Class")
+
+
+def test_runs_never_push_out_a_table_that_was_replaced():
+    page = opened(BIRDS)
+    birds = page.lab.data
+    train(page, 1)
+    do(page, "table.paste", "a,b,c\n1,5,yes\n2,6,no\n")
+    for _ in range(6):
+        train(page, 1)
+        do(page, "controls.reset")
+    do(page, "runs.bring_back", "0")
+    assert page.lab.data == birds
+
+
+@pytest.mark.parametrize(
+    ("axis", "typed", "meant"), [(1, "4,250", 4250), (1, "4.250,5", 4250.5), (0, "1,250", 1.25)]
+)
+def test_a_typed_comma_is_read_to_suit_the_axis(axis, typed, meant):
+    page = opened(BIRDS)
+    do(page, f"results.ask:{axis}", typed)
+    assert f'value="{meant}"' in page.figures["results"].probe()
+
+
 def test_an_ambiguous_number_is_pointed_out_and_can_be_settled():
     page = opened("a\tb\tc\n1,234\t5\tyes\n2,500\t6\tno\n")
     assert "“1,234” is ambiguous" in draw_everything(page)
@@ -93,6 +137,7 @@ REFUSED = {
     "7 classes, and the limit is 6": "".join(f"{n}.5,2.{n},c{n % 7}\n" for n in range(30)).encode(),
     "only one class": b"1.5,2,a\n3,4,a\n",
     "no rows of data": b"",
+    "no row with two numbers": b"a\n1\n2\n",
     "two columns of numbers": b"1,2\n3,4\n",
     "more cells": b"a,b,c\n1,2,x\n1,5,2,y\n3,4,y\n",
     "damaged": as_workbook(BIRDS)[:900],

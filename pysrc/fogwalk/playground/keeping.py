@@ -20,7 +20,7 @@ def pack(lab: Lab) -> dict[str, str]:
             [[table.name, table.names, table.rows, table.separator], *choices]
         )
     current = lab.experiment()
-    runs = [*lab.earlier, current] if current.history[-1].epoch else lab.earlier
+    runs = [*lab.earlier, current] if current.is_run else lab.earlier
     pieces[RUNS] = json.dumps([[write_run(run), run.history[-1].train_loss] for run in runs])
     return pieces
 

@@ -40,6 +40,10 @@ class Experiment(NamedTuple):
     history: Sequence[Moment]
     table: "Selection | None" = None
 
+    @property
+    def is_run(self) -> bool:
+        return self.history[-1].epoch > 0
+
 
 class Lab:
     """`settings` and `data` change at once. `run` follows as soon as it has been compiled."""
@@ -123,8 +127,8 @@ class Lab:
             self.drawing = data.rows
 
     def replace_table(self, new: "Selection") -> None:
-        kept = [new.table, *(other.table.table for other in self.earlier if other.table)]
-        if self.table and self.table.table not in kept:
+        shelved = [other.table.table for other in self.earlier if other.table and not other.is_run]
+        if self.table and self.table.table not in [new.table, *shelved]:
             self.shelve_own(choice_of(self.table), self.table)
         self.table = new
 
@@ -140,7 +144,10 @@ class Lab:
         self.goal, self.status = math.inf if self.training else 0, ""
 
     def shelve(self, experiment: Experiment) -> None:
-        self.earlier = [*self.earlier, experiment][-MOST_EARLIER:]
+        """Runs make way only for runs, so that training never pushes out a drawing or a table."""
+        alike = [other for other in self.earlier if other.is_run == experiment.is_run]
+        oldest = alike[0] if len(alike) >= MOST_EARLIER else None
+        self.earlier = [*(other for other in self.earlier if other is not oldest), experiment]
 
     def shelve_own(self, choice: Settings, table: "Selection | None" = None) -> None:
         """Keep the reader's drawing or table, which is about to be replaced."""

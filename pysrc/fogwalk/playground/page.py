@@ -4,14 +4,18 @@ from itertools import cycle
 
 from ..draw.figure import Page
 from .figures.controls import Controls
-from .figures.diagram import Diagram, Links, Thumbnails
+from .figures.curves import Curves
+from .figures.diagram import Diagram
 from .figures.files import Files
-from .figures.inspector import Inspector, Results
+from .figures.inspector import Inspector
 from .figures.pen import Pen
 from .figures.picture import Points, Shading
-from .figures.progress import Curves, Readouts, Runs
+from .figures.readouts import Readouts
+from .figures.results import Results
+from .figures.runs import Runs
 from .figures.sweep import Sweep
 from .figures.table import OwnTable
+from .figures.wiring import Links, Thumbnails
 from .lab import Lab
 from .notices import Notice
 from .refusal import Refusal

@@ -87,6 +87,7 @@ SEED = Kind(read_seed, f"any text of up to {LONGEST_SEED} characters")
 PROBLEM = choice({"classification": "Classification", "regression": "Regression"})
 CLASS_DATA = choice(labels(CLASS_PATTERNS) | {"drawn": "Draw", "table": "Your table"})
 NUMBER_DATA = choice(labels(NUMBER_PATTERNS) | {"table": "Your table"})
+DATA_LABELS = {**CLASS_DATA.menu, **NUMBER_DATA.menu}
 POINTS = number(10, MOST_POINTS, "auto 20 50 100 200 500 1000 2000 5000 10000", True, "auto")
 RATE = number(0.00001, 10, "0.00001 0.0001 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10")
 PENALTY = choice({"none": "None", "L1": "L1", "L2": "L2"})

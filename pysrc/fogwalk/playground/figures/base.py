@@ -3,7 +3,9 @@
 from ...draw import controls
 from ...draw.figure import Figure
 from ...draw.markup import Child, Html, tag
+from ...draw.numbers import brief
 from ..lab import Lab
+from ..refusal import Refusal, quoted
 from ..settings import FLAG, SETTINGS, as_text
 
 
@@ -34,6 +36,18 @@ def typed(label: Child, action: str, text: str, **attributes: object) -> Html:
         "input", type="text", data_commit=action, autocomplete="off", **attributes, value=text
     )
     return tag("label", label, field, class_="field")
+
+
+def read_typed(text: str, name: str, largest: float, near: float = 0.0) -> float:
+    """A comma can be read two ways in "1,500", so the reading closer to `near` is taken."""
+    from ..tables.numerals import read_number
+
+    readings = [read_number(text.strip(), mark) for mark in (".," if "," in text else ".")]
+    allowed = [number for number in readings if number is not None and abs(number) <= largest]
+    if not allowed:
+        limits = f"between {brief(-largest)} and {brief(largest)}"
+        raise Refusal(f"{name} must be a number {limits}, not {quoted(text)}.")
+    return min(allowed, key=lambda number: abs(number - near))
 
 
 def scroller(label: str, *content: Child) -> Html:

@@ -8,7 +8,7 @@ from ...draw.figure import action, view
 from ...draw.markup import Html, join, tag
 from ..data import made_up, square
 from ..parts import CLASS_PATTERNS, FEATURES, NUMBER_PATTERNS, PATTERNS
-from ..settings import DEFAULTS, SETTINGS, as_text, data_name, read_setting
+from ..settings import DATA_LABELS, DEFAULTS, SETTINGS, as_text, data_name, read_setting
 from .base import LabFigure
 from .marks import scatter
 
@@ -74,17 +74,9 @@ class Controls(LabFigure):
         if not self.shows("problem"):
             regression = settings["problem"] == "regression"
             names = [name for name in names if (name in NUMBER_PATTERNS) == regression]
-        labels = {**SETTINGS["dataset"].kind.menu, **SETTINGS["regDataset"].kind.menu}
-        choices = [
-            tag(
-                "label",
-                field("radio", "controls.pick_data", name="data", value=name, checked=chosen),
-                icon(name),
-                labels[name],
-            )
-            for name in names + ["table"] * bool(self.lab.table)
-            for chosen in [name == data_name(settings)]
-        ]
+        if self.lab.table:
+            names.append("table")
+        choices = [data_choice(name, name == data_name(settings)) for name in names]
         legend = tag("legend", "Data", class_="visually-hidden")
         return tag("fieldset", legend, choices, class_="patterns")
 
@@ -126,7 +118,8 @@ class Controls(LabFigure):
     @view
     def training_settings(self) -> Html:
         keys = ["batchSize", "optimizer", "regularization", "regularizationRate", "speed"]
-        keys += ["loss"] * (len(self.lab.data.classes) == 2)
+        if len(self.lab.data.classes) == 2:
+            keys.append("loss")
         return join(map(self.control, [*keys, "autoStop", "initZero"]))
 
     def percent(self, key: str, low: int, high: int) -> Html | None:
@@ -140,7 +133,10 @@ class Controls(LabFigure):
         """Rules for parts that no view draws. `:has` could do it, but costs time on every frame."""
         lab = self.lab
         hidden = [".readout.miss" if lab.data.classes else ".readout.accuracy"]
-        hidden += [".words"] * lab.settings["hideText"] + [".own"] * (not self.shows("dataset"))
+        if lab.settings["hideText"]:
+            hidden.append(".words")
+        if not self.shows("dataset"):
+            hidden.append(".own")
         clear_of_notice = "html{scroll-padding-bottom:14rem}" if lab.notice else None
         return tag("style", f"{','.join(hidden)}{{display:none!important}}", clear_of_notice)
 
@@ -152,6 +148,11 @@ class Controls(LabFigure):
         fix = notice.fix and button(notice.fix_label, ":".join(["controls.apply_fix", *notice.fix]))
         buttons = tag("div", fix, button("Dismiss", "controls.dismiss"), class_="row")
         return tag("div", [tag("p", line) for line in notice.lines], buttons)
+
+
+def data_choice(name: str, chosen: bool) -> Html:
+    radio = field("radio", "controls.pick_data", name="data", value=name, checked=chosen)
+    return tag("label", radio, icon(name), DATA_LABELS[name])
 
 
 @cache

@@ -1,7 +1,6 @@
-"""A close look: one neuron's knobs, one point's receipt, and where the guesses go wrong."""
+"""A close look: one neuron's knobs, and one point's receipt."""
 
 import math
-from collections import Counter
 
 from ...draw.audit import Audit, Knob, sources, verdict
 from ...draw.chart import svg
@@ -9,25 +8,13 @@ from ...draw.controls import select
 from ...draw.figure import action, drawing, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import brief, fixed
-from ..heads import SIGN, winner
 from ..lab import Lab
-from ..refusal import Refusal, quoted, shortened
+from ..refusal import Refusal, quoted
 from ..run import Diverged
-from .base import LabFigure, scroller, typed
+from .base import LabFigure, read_typed, typed
 from .diagram import Diagram
 
 LIVE_RECEIPT_KNOBS = 60  # a receipt is plain Python, so a larger one waits for a pause
-
-
-def read_number(text: str, name: str, largest: float) -> float:
-    try:
-        number = float(text.replace("−", "-").replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not abs(number) <= largest:
-        limits = f"between {brief(-largest)} and {brief(largest)}"
-        raise Refusal(f"{name} must be a number {limits}, not {quoted(text)}.")
-    return number
 
 
 class Inspector(LabFigure):
@@ -43,7 +30,7 @@ class Inspector(LabFigure):
 
     @action
     def set_knob(self, place: str, text: str) -> None:
-        number = read_number(text, "A knob", 1000)
+        number = read_typed(text, "A knob", 1000)
         self.lab.finish_building()
         try:
             for index in self.diagram.chosen_node().knobs[int(place) :][:1]:
@@ -138,69 +125,3 @@ class Inspector(LabFigure):
         )
         receipt = audit.receipt(task.input_names)
         return join(tag("div", choices, class_="fields"), tag("p", story), verdict(audit), receipt)
-
-
-class Results(LabFigure):
-    def __init__(self, lab: Lab) -> None:
-        super().__init__(lab)
-        self.asked: dict[tuple[str, ...], float] = {}  # by axis and its name
-
-    @action
-    def ask(self, axis: str, text: str) -> None:
-        name = self.lab.run.task.data.names[int(axis)]
-        self.asked[axis, name] = read_number(text, quoted(name), 1e15)
-
-    @drawing
-    def probe(self) -> Html:
-        task = self.lab.run.task
-        names, classes = task.data.names, task.data.classes
-        middles = [float(f"{axis.value(0.5):.3g}") for axis in task.chart]
-        place = [self.asked.get((str(n), names[n]), middles[n]) for n in (0, 1)]
-        scores = task.scores(self.lab.run.model_now(), *place)
-        outputs = task.outputs(scores)
-        answer = classes[int(winner([s.data for s in scores]))] if classes else brief(outputs[0])
-        labels = [f"chance of {name}" for name in classes[-len(outputs) :]]
-        if task.head is SIGN:
-            labels = ["output, from −1 to 1"]
-        details = [
-            tag("li", f"{label}: ", tag("span", fixed(output, 5), data_readout="output"))
-            for label, output in zip(labels, outputs, strict=False)
-        ]
-        fields = [
-            typed(shortened(names[n], 24), f"results.ask:{n}", f"{place[n]:.15g}") for n in (0, 1)
-        ]
-        return join(
-            tag("div", fields, class_="fields"),
-            tag("p", f"{names[2]}: ", tag("b", answer, data_readout="prediction")),
-            tag("ul", details, class_="number muted") if details else None,
-        )
-
-    @drawing
-    def confusion(self) -> Html:
-        run, task = self.lab.run, self.lab.run.task
-        classes = [shortened(name, 16) for name in task.data.classes]
-        if not classes:
-            return tag(
-                "p", "The typical miss is the root of the mean squared miss.", class_="muted"
-            )
-        first = task.learned if task.learned < len(task.rows) else 0
-        picks = run.gauge.mark(run.now.knobs).picks
-        counts = Counter(zip(task.answers[first:], picks[first:], strict=True))
-        rows = [
-            tag(
-                "tr",
-                tag("th", name, scope="row"),
-                [
-                    tag("td", str(counts[truth, pick]), class_="right" if pick == truth else None)
-                    for pick in range(len(classes))
-                ],
-            )
-            for truth, name in enumerate(classes)
-        ]
-        points = "test" if first else "training"
-        caption = tag(
-            "caption", f"The {points} points: a row for each true class, a column for each guess"
-        )
-        heads = tag("tr", tag("td"), [tag("th", name, scope="col") for name in classes])
-        table = tag("table", caption, tag("thead", heads), tag("tbody", rows))
-        return scroller("Confusion matrix", table)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ...draw.chart import svg
-from ...draw.controls import button, field
+from ...draw.controls import button, radios
 from ...draw.figure import action, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import brief, counted
@@ -86,17 +86,9 @@ class Pen(LabFigure):
         if not self.in_hand:
             return Html()
         brushes = {str(k): join(swatch(k), name) for k, name in enumerate(DRAWN_CLASSES)}
-        choices = [
-            tag(
-                "label",
-                field("radio", "pen.choose", name="brush", value=key, checked=key == self.brush),
-                label,
-            )
-            for key, label in (brushes | {"erase": join("Erase")}).items()
-        ]
-        legend = tag("legend", "Pick a class, then tap or drag on the picture")
+        legend = "Pick a class, then tap or drag on the picture"
         return join(
-            tag("fieldset", legend, tag("div", choices), class_="radios"),
+            radios(legend, "pen.choose", {**brushes, "erase": "Erase"}, self.brush),
             button("Undo", "pen.undo"),
             button("Clear", "pen.clear"),
         )

@@ -16,6 +16,9 @@ from .base import LabFigure
 from .diagram import Diagram
 from .marks import scatter, swatch
 
+# On a narrow screen, a small copy of the picture stays in sight while the settings scroll.
+MINIATURE_PIXELS, MINIATURE_POINTS = 40, 150
+
 
 class Shading(LabFigure):
     def __init__(self, lab: Lab, diagram: Diagram) -> None:
@@ -24,9 +27,15 @@ class Shading(LabFigure):
 
     @picture
     def field(self, palette: Palette) -> Pixels:
+        return self.shade(palette, resolution(len(self.lab.run.now.knobs), self.lab.training))
+
+    @picture
+    def miniature(self, palette: Palette) -> Pixels:
+        return self.shade(palette, MINIATURE_PIXELS)
+
+    def shade(self, palette: Palette, size: int) -> Pixels:
         run, hard = self.lab.run, self.lab.settings["discretize"]
         knobs, gauge, node = run.now.knobs, run.gauge, self.diagram.enlarged()
-        size = resolution(len(knobs), self.lab.training)
         if node is None:
             pixels = paint(gauge.survey(knobs, gauge.scores, size), run.task.head, palette, hard)
         else:
@@ -55,6 +64,13 @@ class Points(LabFigure):
     def marks(self) -> Html:
         return point_layer(self.lab.run.task, self.lab.settings["showTestData"])
 
+    @drawing
+    def miniature(self) -> Html:
+        task = self.lab.run.task
+        rows = shown_rows(task)[: min(task.learned, MINIATURE_POINTS)]
+        marks = scatter(task.chart, rows, 2, bool(task.data.classes), "plain")
+        return svg(marks, viewBox="0 0 100 100")
+
     @view
     def legend(self) -> Html:
         task = self.lab.run.task
@@ -79,12 +95,16 @@ class Points(LabFigure):
 
 
 @lru_cache(maxsize=1)
+def shown_rows(task: Task) -> list[Row]:
+    """Places in the reader's units, with answers on the scale that the colours use."""
+    return [(x, y, answer) for (x, y, _), answer in zip(task.rows, task.answers, strict=True)]
+
+
+@lru_cache(maxsize=1)
 def point_layer(task: Task, with_test: bool) -> Html:
-    rows: list[Row] = task.rows if with_test else task.rows[: task.learned]
+    rows = shown_rows(task)[: None if with_test else task.learned]
     radius = 1.15 if len(rows) <= 300 else 0.9 if len(rows) <= 1500 else 0.45
     classes = bool(task.data.classes)
-    if not classes:
-        rows = [(x, y, scaled) for (x, y, _), scaled in zip(rows, task.answers, strict=False)]
     return svg(
         scatter(task.chart, rows[task.learned :], radius, classes, "held"),
         scatter(task.chart, rows[: task.learned], radius, classes, "" if radius > 0.5 else "plain"),

@@ -17,15 +17,15 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 12
 class OwnTable(LabFigure):
     @action
     def open_file(self, name: str, content: bytes) -> None:
+        from ..tables.defaults import select_columns
         from ..tables.files import read_file
-        from ..tables.selection import select_columns
 
         self.lab.use_table(select_columns(read_file(name, content)))
 
     @action
     def paste(self, text: str) -> None:
+        from ..tables.defaults import select_columns
         from ..tables.files import read_text
-        from ..tables.selection import select_columns
 
         self.lab.use_table(select_columns(read_text("Pasted cells", text)))
 
@@ -63,11 +63,11 @@ class OwnTable(LabFigure):
         shown = sorted({*range(len(table.names))[:PREVIEW_COLUMNS], *chosen})
 
         def line(cell: str, texts: Sequence[str]) -> Html:
-            styles = [None if n in chosen else "muted" for n in shown]
-            cells = zip(shown, styles, strict=True)
-            return tag(
-                "tr", [tag(cell, shortened(texts[n], 24), class_=style) for n, style in cells]
-            )
+            cells = [
+                tag(cell, shortened(texts[n], 24), class_=None if n in chosen else "muted")
+                for n in shown
+            ]
+            return tag("tr", cells)
 
         body = [line("td", row) for row in table.rows[:PREVIEW_ROWS]]
         preview = tag("table", tag("thead", line("th", table.names)), tag("tbody", body))

@@ -1,10 +1,9 @@
 """Three columns of a table, read as points."""
 
-import re
 from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from ...draw.numbers import counted
@@ -15,7 +14,6 @@ from .numerals import evident_mark, is_missing, is_number, read_number
 from .table import Table
 
 ROLES = ("across", "up", "target")
-ID_NAME = re.compile(r"(.*[ _])?id|index|row|no\.?|nr\.?|#", re.IGNORECASE)
 
 
 class Reading(NamedTuple):
@@ -56,8 +54,9 @@ class Selection(NamedTuple):
 
     def natural_problem(self) -> str:
         answers = {answer for _, _, answer in self.read().rows}
-        words = self.columns[2] not in self.table.numeric
-        return "classification" if words or are_labels(answers, self.table) else "regression"
+        if self.columns[2] in self.table.numeric and not self.table.could_be_classes(len(answers)):
+            return "regression"
+        return "classification"
 
     def data(self, problem: str) -> Data:
         rows = self.read().rows
@@ -89,45 +88,6 @@ def too_many(name: str, classes: int) -> str:
     if classes < 2:
         return f"{quoted(name)} has only one class, so there is nothing to tell apart."
     return f"{quoted(name)} has {classes:,} classes, and the limit is {MOST_CLASSES}."
-
-
-def are_labels(answers: "set[float | str] | set[str]", table: Table) -> bool:
-    """A few values that repeat are classes, even if they are written as numbers."""
-    return 2 <= len(answers) <= min(MOST_CLASSES, max(2, len(table.rows) // 2))
-
-
-def select_columns(table: Table) -> Selection:
-    """The likeliest target, and the first two columns of measurements beside it."""
-    if len(table.numeric) < 2 or len(table.names) < 3:
-        raise Refusal(
-            f"A table needs two columns of numbers and a third to predict. {quoted(table.name)} "
-            f"has {counted(len(table.names), 'column')}, {len(table.numeric)} with numbers."
-        )
-    columns = range(len(table.names))
-    values = [
-        {cell.casefold() for cell in set(table.column(c)) if not is_missing(cell)} for c in columns
-    ]
-    labels = [c for c in columns if are_labels(values[c], table)]
-    words = [c for c in columns if c not in table.numeric]
-    measures = [c for c in table.numeric if len(values[c]) > 1 and not is_row_number(table, c)]
-    candidates = [
-        [c for c in labels if c in words or c == columns[-1]],
-        measures if len([c for c in measures if c not in labels]) > 2 else labels,
-        words,  # too many classes, and the refusal will say so
-        table.numeric,
-    ]
-    target = next(group[-1] for group in candidates if group)
-    inputs = [c for c in table.numeric if c != target]
-    if len(inputs) < 2:
-        target, inputs = words[-1], table.numeric
-    inputs = sorted(inputs, key=lambda c: (c not in measures, c in labels))[:2]
-    return Selection(table, (*sorted(inputs), target))
-
-
-def is_row_number(table: Table, column: int) -> bool:
-    cells = table.sample(column)
-    counts_up = all(a.isdecimal() and b == str(int(a[:20]) + 1) for a, b in pairwise(cells))
-    return bool(ID_NAME.fullmatch(table.names[column])) or (counts_up and cells[0] in ("0", "1"))
 
 
 @lru_cache(maxsize=2)
@@ -163,7 +123,8 @@ def read_columns(selection: Selection) -> Reading:
     last = len(table.names) - 1
     if last not in table.numeric and last not in selection.columns:
         classes = len({cell.casefold() for cell in table.column(last) if not is_missing(cell)})
-        notes += [too_many(table.names[last], classes)] * (classes > MOST_CLASSES)
+        if classes > MOST_CLASSES:
+            notes.append(f"{too_many(table.names[last], classes)} So it is not the target.")
     return Reading(rows, [count, *notes], guessed)
 
 

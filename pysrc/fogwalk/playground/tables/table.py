@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from unicodedata import normalize
 
 from ..refusal import Refusal, quoted
-from ..settings import MOST_POINTS
+from ..settings import MOST_CLASSES, MOST_POINTS
 from .numerals import is_missing, is_number
 
 MOST_EXTRA_ROWS = 100  # titles, headers and footnotes
@@ -39,6 +39,20 @@ class Table:
     def sample(self, index: int) -> list[str]:
         return list(islice((row[index] for row in self.rows if not is_missing(row[index])), SAMPLE))
 
+    def variety(self, index: int) -> int:
+        """How many different values a column holds, counting no further than too many classes."""
+        seen = set()
+        for row in self.rows:
+            if not is_missing(row[index]):
+                seen.add(row[index].casefold())
+            if len(seen) > MOST_CLASSES:
+                break
+        return len(seen)
+
+    def could_be_classes(self, count: int) -> bool:
+        """A few values that repeat are classes, even if they are written as numbers."""
+        return 2 <= count <= min(MOST_CLASSES, max(2, len(self.rows) // 2))
+
     @cached_property
     def numeric(self) -> list[int]:
         samples = enumerate(map(self.sample, range(len(self.names))))
@@ -50,14 +64,15 @@ def find_table(name: str, grid: Iterable[Cells], separator: str) -> Table:
     raw = list(islice(filled, MOST_POINTS + MOST_EXTRA_ROWS + 1))
     if len(raw) > MOST_POINTS + MOST_EXTRA_ROWS:
         raise TooManyRows(name)
-    lines = [[tidy(cell) for cell in row] for row in raw]
+    lines = [tidy_row(row) for row in raw]
     lines = [row for row in lines if not row[0].startswith("# ") or count_filled(row) > 2]
 
     first = first_data_line(lines)
     if first is None:
+        lack = "no row with two numbers in it" if lines else "no rows of data"
         raise Refusal(
-            f"{quoted(name)} has no rows of data. A table needs two columns of numbers and a "
-            "column to predict, separated by commas, semicolons or tabs."
+            f"{quoted(name)} has {lack}. A table needs two columns of numbers and a column to "
+            "predict, separated by commas, semicolons or tabs."
         )
     header, rows = find_header(lines[:first], lines[first]), lines[first:]
     while len(rows) > 1 and is_footnote(rows[-1]):
@@ -77,16 +92,21 @@ def find_table(name: str, grid: Iterable[Cells], separator: str) -> Table:
                 f"the table’s {width} columns. Put quotes around any cell with a separator in it."
             )
     rows = [row + [""] * (width - len(row)) for row in rows]
-    used = [index for index in range(width) if any(row[index] for row in rows)]
-    headings = header + [""] * width
-    names = distinct([headings[index] or f"column {n}" for n, index in enumerate(used, 1)])
-    return Table(name, names, [[row[index] for index in used] for row in rows], separator)
+    used = [any(row[index] for row in rows) for index in range(width)]
+    headings = compress(header + [""] * width, used)
+    names = distinct(heading or f"column {n}" for n, heading in enumerate(headings, 1))
+    return Table(name, names, [list(compress(row, used)) for row in rows], separator)
+
+
+def tidy_row(row: Cells) -> list[str]:
+    """A file can hold a million cells, so a whole row is checked before any one of them."""
+    line = "|".join(row)
+    return list(map(str.strip if tidy(line) == line else tidy, row))
 
 
 def tidy(cell: str) -> str:
-    if not (cell.isascii() and cell.isprintable()):
-        cell = UNSEEN.sub("", normalize("NFC", cell))
-    return " ".join(cell.split())
+    visible = cell if cell.isprintable() else UNSEEN.sub("", cell)
+    return " ".join(normalize("NFC", visible).split())
 
 
 def count_filled(row: Cells) -> int:

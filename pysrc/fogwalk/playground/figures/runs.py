@@ -1,0 +1,91 @@
+"""Going back: to an earlier moment of this run, or to an earlier run."""
+
+from ...draw.controls import button, slider
+from ...draw.figure import action, view
+from ...draw.markup import Html, join, tag
+from ...draw.numbers import brief, counted
+from ..history import Moment
+from ..lab import Experiment
+from ..refusal import shortened
+from ..settings import DATA_LABELS, SETTINGS, Changes, as_text, data_name, differences
+from .base import LabFigure
+from .readouts import loss_text
+
+CHOICE_OF_DATA = ("problem", "dataset", "regDataset")
+
+
+class Runs(LabFigure):
+    def reachable(self) -> list[Moment]:
+        return [moment for moment in self.lab.run.history if moment.knobs]
+
+    @action
+    def rewind(self, index: float) -> None:
+        self.lab.finish_building()
+        moments = self.reachable()
+        self.lab.run.go_to(moments[min(int(index), len(moments) - 1)])
+        self.lab.pause()
+
+    @action
+    def bring_back(self, index: str) -> None:
+        for experiment in self.lab.earlier[int(index) :][:1]:
+            self.lab.take_up(experiment)
+
+    @view
+    def knobs(self) -> str:
+        return str(len(self.lab.run.parameters))
+
+    @view
+    def rows(self) -> str:
+        return str(len(self.lab.run.task.rows))
+
+    @view
+    def status(self) -> str:
+        lab, now = self.lab, self.lab.run.now
+        if lab.training or not lab.status or now.train_loss is None:
+            return lab.status
+        return f"{lab.status} The training loss is {brief(now.train_loss, 3)}."
+
+    @view
+    def scrubber(self) -> Html:
+        moments, epoch = self.reachable(), self.lab.run.now.epoch
+        last = max(len(moments) - 1, 1)
+        index = last if self.lab.training else sum(moment.epoch < epoch for moment in moments)
+        shown = "now" if self.lab.training else f"epoch {epoch}"
+        return slider("Rewind", "runs.rewind", index, shown, "muted", min=0, max=last, step=1)
+
+    @view
+    def earlier(self) -> Html:
+        items = [
+            tag(
+                "li",
+                tag("span", self.describe(other)),
+                button(
+                    "Bring back", "runs.bring_back", value=n, aria_label=f"Bring back run {n + 1}"
+                ),
+            )
+            for n, other in enumerate(self.lab.earlier)
+        ]
+        return join(tag("h3", "Earlier runs"), tag("ol", items)) if items else Html()
+
+    def describe(self, other: Experiment) -> str:
+        last, points = other.history[-1], counted(len(other.data.rows), "point")
+        table = other.table and shortened(other.table.table.name, 40)
+        if not other.is_run:
+            return f"Your table {table}, {points}" if table else f"Your drawing, {points}"
+        unlike = [
+            spell_out(key, other.settings[key])
+            for key in differences(other.settings, self.lab.settings)
+            if SETTINGS[key].changes > Changes.LOOKS and key not in CHOICE_OF_DATA
+        ]
+        if other.data != self.lab.data:
+            unlike.insert(0, table or spell_out("dataset", data_name(other.settings)))
+        how = ", ".join(unlike[:3]) or "these settings"
+        more = "…" if len(unlike) > 3 else ""
+        epochs = counted(last.epoch, "epoch")
+        return f"Loss {loss_text(last.train_loss)} after {epochs}, with {how}{more}"
+
+
+def spell_out(key: str, value: object) -> str:
+    setting, text = SETTINGS[key], as_text(value)
+    words = DATA_LABELS if key == "dataset" else {"true": "on", "false": "off", **setting.kind.menu}
+    return f"{setting.label.lower()} {words.get(text, text) or 'none'}"
