@@ -52,7 +52,7 @@ class Keeper:
         if self.lab.settings is self.settings:
             return
         link = write_link(self.lab.settings)
-        address = js.location.href.partition("#")[0] + f"#{link}" * bool(link)
+        address = js.location.href.partition("#")[0] + (f"#{link}" if link else "")
         with suppress(JsException):
             js.history.replaceState(None, "", address)
         if js.location.href == address:

@@ -138,7 +138,8 @@ def as_table(data: Data) -> Selection:
         [repr(x), repr(y), data.classes[int(answer)] if data.classes else repr(answer)]
         for x, y, answer in data.rows
     ]
-    return Selection(Table("Saved table", data.names, rows, ""), (0, 1, 2))
+    across, up, target = data.names
+    return Selection(Table(f"{target} by {across} and {up}", data.names, rows, ""), (0, 1, 2))
 
 
 def are_numbers(values: Sequence[Any], largest: float) -> bool:

@@ -53,7 +53,7 @@ def number(low: float, high: float, menu: str = "", whole: bool = False, word: s
             raise ValueError(text)
         return int(value) if value.is_integer() else value
 
-    allows = f"a {'whole ' * whole}number from {as_text(low)} to {high:,}"
+    allows = f"a {'whole number' if whole else 'number'} from {as_text(low)} to {high:,}"
     return Kind(read, f"{allows}, or {word}" if word else allows, {x: x for x in menu.split()})
 
 

@@ -42,7 +42,8 @@ def read_typed(text: str, name: str, largest: float, near: float = 0.0) -> float
     """A comma can be read two ways in "1,500", so the reading closer to `near` is taken."""
     from ..tables.numerals import read_number
 
-    readings = [read_number(text.strip(), mark) for mark in (".," if "," in text else ".")]
+    decimal_marks = [".", ","] if "," in text else ["."]
+    readings = [read_number(text.strip(), mark) for mark in decimal_marks]
     allowed = [number for number in readings if number is not None and abs(number) <= largest]
     if not allowed:
         limits = f"between {brief(-largest)} and {brief(largest)}"

@@ -115,7 +115,7 @@ class Inspector(LabFigure):
             f"A {'training' if point < task.learned else 'test'} point, ringed on the picture: "
             f"{across} {brief(x)}, {up} {brief(y)}, "
             f"{target} {classes[int(answer)] if classes else brief(answer)}. "
-            + "The receipt shows these after scaling. " * (task.source == "table")
+            + ("The receipt shows these after scaling. " if task.source == "table" else "")
             + f"Here {task.head.working}."
         )
         labels = {str(n): label for n, label in enumerate(self.knob_labels())}

@@ -43,7 +43,7 @@ def scatter(chart: Chart, rows: Iterable[Row], radius: float, classes: bool, sty
         tag(
             "path",
             d=outline(kind, radius).join([*places, ""]),
-            class_=f"mark class-{kind} {style}" + " muted" * (not shade),
+            class_=f"mark class-{kind} {style}" + ("" if shade else " muted"),
             style=None if classes else f"--strength:{25 + 75 * shade // SHADES}%",
         )
         for (kind, shade), places in sorted(groups.items())

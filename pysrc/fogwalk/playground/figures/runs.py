@@ -6,7 +6,7 @@ from ...draw.markup import Html, join, tag
 from ...draw.numbers import brief, counted
 from ..history import Moment
 from ..lab import Experiment
-from ..refusal import shortened
+from ..refusal import quoted
 from ..settings import DATA_LABELS, SETTINGS, Changes, as_text, data_name, differences
 from .base import LabFigure
 from .readouts import loss_text
@@ -27,8 +27,8 @@ class Runs(LabFigure):
 
     @action
     def bring_back(self, index: str) -> None:
-        for experiment in self.lab.earlier[int(index) :][:1]:
-            self.lab.take_up(experiment)
+        if int(index) < len(self.lab.earlier):  # a double click can ask for one that has gone
+            self.lab.take_up(self.lab.earlier[int(index)])
 
     @view
     def knobs(self) -> str:
@@ -69,7 +69,7 @@ class Runs(LabFigure):
 
     def describe(self, other: Experiment) -> str:
         last, points = other.history[-1], counted(len(other.data.rows), "point")
-        table = other.table and shortened(other.table.table.name, 40)
+        table = other.table and quoted(other.table.table.name)
         if not other.is_run:
             return f"Your table {table}, {points}" if table else f"Your drawing, {points}"
         unlike = [
