@@ -37,13 +37,15 @@ PAGE_EPOCHS = """async () => {
 }"""
 FIRST_FRAME = """async (link) => {
     const frame = () => new Promise(requestAnimationFrame);
-    const picture = () => document.querySelector("[data-part^='shading.']").toDataURL();
+    const picture = () => [...document.querySelectorAll("canvas[data-part^='shading.']")]
+        .map((canvas) => canvas.toDataURL()).join();
     const knobs = () => document.querySelector("[data-readout=knobs]").textContent;
     const before = [knobs(), picture()];
     const started = performance.now();
     location.hash = link;
     let [last, longest] = [started, 0];
     do {
+        if (last - started > 10_000) throw new Error("The new network never showed.");
         await frame();
         await new Promise((resolve) => setTimeout(resolve)); // until that frame is drawn
         longest = Math.max(longest, performance.now() - last);
