@@ -10,13 +10,13 @@ from importlib import import_module
 from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path
 
-CHECKED_BY_HASH = (0b11).to_bytes(4, "little")  # PEP 552: dates do not survive a zip.
+UNCHECKED = (0b01).to_bytes(4, "little")  # PEP 552: the source beside it never changes.
 STOCK_STDLIB = "/lib/python{}{}.zip".format(*sys.version_info)
 
 
 def bytecode(source: bytes, path: str, optimize: int = 0) -> bytes:
     code = compile(source, path, "exec", dont_inherit=True, optimize=optimize)
-    return MAGIC_NUMBER + CHECKED_BY_HASH + source_hash(source) + marshal.dumps(code)
+    return MAGIC_NUMBER + UNCHECKED + source_hash(source) + marshal.dumps(code)
 
 
 def unpack(path: str | Path) -> dict[str, bytes]:
