@@ -37,7 +37,9 @@ def compile_wheels() -> None:
         files = unpack(wheel)
         for name in [name for name in files if name.endswith(".py")]:
             path = f"{sysconfig.get_path('purelib')}/{name}"
-            files[cache_from_source(name)] = bytecode(files[name], path)
+            # Pages import ours from the zip, where Python looks for bytecode beside the source.
+            compiled = f"{name}c" if name.startswith("fogwalk/") else cache_from_source(name)
+            files[compiled] = bytecode(files[name], path)
         wheel.write_bytes(pack(files))
 
 

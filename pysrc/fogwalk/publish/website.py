@@ -38,6 +38,7 @@ def build(url: str = "") -> Files:
         guard,
         assets=assets_path,
         runtime=runtime_path,
+        wheel=next(iter(own_wheel)),
         version=offline.VERSION_TO_COME,
         url=url and url.rstrip("/") + "/",
     )
