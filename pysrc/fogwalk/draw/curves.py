@@ -7,7 +7,7 @@ from functools import lru_cache
 from .chart import Chart, Place, Scale, round_up, svg
 from .markup import Html
 
-MOST_POINTS = 160
+MOST_POINTS = 120
 
 
 class Curve:

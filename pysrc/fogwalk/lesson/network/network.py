@@ -1,14 +1,15 @@
 """The 2-8-8-1 network, with its first layer's knobs on show."""
 
 import math
+from functools import lru_cache
 
 from ...draw.chart import svg
 from ...draw.controls import button, checkbox, select
-from ...draw.curves import loss_chart
+from ...draw.curves import axes, frame
 from ...draw.figure import action, drawing, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import fixed
-from ...engine import MLP, Value
+from ...engine import MLP, Neuron, Value
 from ...engine.network import Activation
 from .data import DATA_SETS
 from .fence import fence
@@ -66,21 +67,20 @@ class Network(Learner):
 
     @drawing
     def losses(self) -> Html:
-        return loss_chart([(self.curve, "loss")])
+        return svg(frame([self.curve]).line(self.curve.places, "loss"))
+
+    @drawing
+    def loss_axes(self) -> Html:
+        return svg(axes(frame([self.curve])))
 
     @view
     def rows(self) -> Html:
         """The buttons lie under the squares, so that only the squares change as it trains."""
-        rows = []
-        for index, neuron in enumerate(self.model.layers[0].neurons):
-            first, second, bias = (fixed(knob.data) for knob in neuron.parameters())
-            name = f"A{index + 1}: show its fence"
-            if not self.playing:
-                name += f". Weights {first} and {second}, bias {bias}"
-            state = {"aria_label": name, "aria_pressed": str(self.pinned == str(index)).lower()}
-            wiring = {"value": index, "data_value": index, "data_point": "network.point_at"}
-            rows.append(button(f"A{index + 1}", "network.pin", **state, **wiring))
-        return join(rows)
+        return join(
+            # Numbers that change on every frame would be no use read aloud.
+            row(index, self.pinned, "" if self.playing else in_words(neuron))
+            for index, neuron in enumerate(self.model.layers[0].neurons)
+        )
 
     @drawing
     def squares(self) -> Html:
@@ -107,6 +107,24 @@ class Network(Learner):
             select("Data", "network.choose_data", titles, self.data_key),
             button("Back to tanh", "network.use_activation") if self.own_activation else None,
         )
+
+
+@lru_cache(maxsize=16)
+def row(index: int, pinned: str, description: str) -> Html:
+    return button(
+        f"A{index + 1}",
+        "network.pin",
+        aria_label=f"A{index + 1}: show its fence. {description}".strip(),
+        aria_pressed=str(pinned == str(index)).lower(),
+        value=index,
+        data_value=index,
+        data_point="network.point_at",
+    )
+
+
+def in_words(neuron: Neuron) -> str:
+    first, second, bias = (fixed(knob.data) for knob in neuron.parameters())
+    return f"Weights {first} and {second}, bias {bias}"
 
 
 def square(place: int, number: float) -> Html:

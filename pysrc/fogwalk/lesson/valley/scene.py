@@ -25,7 +25,7 @@ class Scene(Figure):
         self.camera = Camera(turn, tilt=0.68, depth=self.depth)
         self.foggy = False
         self.grabbed: tuple[float, float, Camera] | None = None
-        self.turned = False
+        self.turning = False
 
     @property
     def depth(self) -> float:
@@ -48,14 +48,17 @@ class Scene(Figure):
     @action
     def drag(self, phase: str, left: float, top: float, _: str) -> None:
         if phase == "start":
-            self.grabbed, self.turned = (left, top, self.camera), False
-        if not self.grabbed or phase == "cancel":
+            self.grabbed = (left, top, self.camera)
+        if not self.grabbed:
             return
         from_left, from_top, camera = self.grabbed
-        self.turned |= math.dist((left, top), (from_left, from_top)) > TAP
-        if self.turned:
-            self.look(camera, 4 * (from_left - left), 2 * (top - from_top))
-        elif phase == "end" and (place := self.terrain.pick(camera, 100 * left, 100 * top)):
+        if phase == "move":
+            self.turning |= math.dist((left, top), (from_left, from_top)) > TAP
+            if self.turning:
+                self.look(camera, 4 * (from_left - left), 2 * (top - from_top))
+            return
+        clicked, self.turning = phase == "end" and not self.turning, False
+        if clicked and (place := self.terrain.pick(camera, 100 * left, 100 * top)):
             self.walker.move_to(*(round(knob, 2) for knob in place))
 
     @action
@@ -75,7 +78,7 @@ class Scene(Figure):
 
     @drawing
     def ground(self) -> Html:
-        return ground(self.terrain, self.camera)
+        return ground(self.terrain, self.camera, moving=self.turning and not self.camera.flat)
 
     @picture
     def fog(self, palette: Palette) -> Pixels:
@@ -110,5 +113,5 @@ class Scene(Figure):
 
 
 @lru_cache(maxsize=2)  # the ground stands still while the cube walks
-def ground(terrain: Terrain, camera: Camera) -> Html:
-    return svg(terrain.stack(camera), scenery.axes(terrain, camera))
+def ground(terrain: Terrain, camera: Camera, moving: bool) -> Html:
+    return svg(terrain.stack(camera, every=2 if moving else 1), scenery.axes(terrain, camera))

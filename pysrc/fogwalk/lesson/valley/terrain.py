@@ -20,7 +20,7 @@ BASE = 0.06  # the thickness under the lowest point
 
 
 class Terrain:
-    def __init__(self, name: str, problem: Problem, nodes: int = 73, sheets: int = 44) -> None:
+    def __init__(self, name: str, problem: Problem, nodes: int = 73, sheets: int = 56) -> None:
         self.name, self.problem, self.nodes, self.sheets = name, problem, nodes, sheets
 
     @cached_property
@@ -75,20 +75,24 @@ class Terrain:
         ]
         return tag("defs", paths, class_="sheets")
 
-    def stack(self, camera: Camera) -> Html:
-        """Each sheet is drawn twice: in shadow where it rests, and lit on top."""
+    def stack(self, camera: Camera, every: int = 1) -> Html:
+        """Each sheet is drawn twice: in shadow where it rests, and lit on top.
+
+        With `every` above 1, fewer and thicker sheets stand for the rest.
+        """
         a, b, c, d, e, f = camera.matrix
         turned = f"matrix({a:.4f} {b:.4f} {c:.4f} {d:.4f} {e:.2f}"
         thickness = camera.rise / self.sheets
         uses = []
-        for sheet in range(self.sheets):  # plain strings, since this runs on every frame of a turn
+        for sheet in range(0, self.sheets, every):  # plain strings: this runs on every frame
             lit, shaded = paints(sheet / self.sheets)
             use, rest = f'<use href="#{self.name}-{sheet}"', f - sheet * thickness
             if camera.flat:
                 uses.append(f'{use} fill={lit} stroke={shaded} transform="{turned} {rest:.2f})"/>')
             else:
                 uses.append(f'{use} fill={shaded} transform="{turned} {rest:.2f})"/>')
-                uses.append(f'{use} fill={lit} transform="{turned} {rest - thickness:.2f})"/>')
+                top = rest - every * thickness
+                uses.append(f'{use} fill={lit} transform="{turned} {top:.2f})"/>')
         return tag("svg", Html("".join(uses)), viewBox="0 0 100 100", **STRETCH)
 
 
