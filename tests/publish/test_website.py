@@ -59,7 +59,7 @@ def test_link_previews_use_the_public_address():
 def test_the_browsers_wheel_holds_only_what_it_runs(site):
     [wheel] = [unzipped(site[name]) for name in site if re.search(r"/fogwalk-.*\.whl$", name)]
     assert "fogwalk/engine/value.py" in wheel
-    assert "fogwalk/engine/__pycache__/value.cpython-314.pyc" in wheel
+    assert "fogwalk/engine/value.pyc" in wheel
     assert [
         name for name in wheel if re.search(r"/publish/|/desktop\.|cpython-31[123]", name)
     ] == []
