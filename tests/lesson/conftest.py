@@ -31,7 +31,7 @@ class Lesson:
                 continue  # the cells need a worker
             for member in dir(type(figure)):
                 role = getattr(getattr(type(figure), member), "role", None)
-                if role in ("view", "drawing"):
+                if role in ("view", "drawing", "aside"):
                     yield f"{name}.{member}", getattr(figure, member)()
                 elif role == "picture":
                     getattr(figure, member)(lambda _: (10, 117, 99))

@@ -11,6 +11,7 @@ from ..draw.figure import Colour, Page, Pixels, Role, parse_colour
 from ..draw.markup import Html
 
 LONGEST_FRAME = 0.1  # seconds: a page that was hidden does not race to catch up
+ASIDE_EVERY = 3  # frames
 UNSEEN_EVERY = 12  # frames between refreshes of the text that is off screen, while things move
 
 
@@ -102,7 +103,8 @@ class Driver:
         changed, self.page.changed = self.page.changed, set()
         for slot in self.slots.values():
             slot.stale |= slot.figure in changed
-            if slot.stale and (slot.on_screen or slot.role in unseen_too):
+            its_turn = slot.role != "aside" or self.busy_frames % ASIDE_EVERY == 0
+            if slot.stale and ((slot.on_screen and its_turn) or slot.role in unseen_too):
                 slot.refresh()
 
     def restore_controls(self) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, TypeVar
 
 Method = TypeVar("Method", bound=Callable[..., Any])
-Role = Literal["action", "view", "drawing", "picture"]
+Role = Literal["action", "view", "drawing", "aside", "picture"]
 Colour = tuple[int, int, int]
 Palette = Callable[[str], Colour]  # from a role such as "yes" to the colour that the CSS gives it
 
@@ -29,7 +29,11 @@ def marks(role: Role) -> Callable[[Method], Method]:
 action = marks("action")  # changes the state; events.js says which arguments it gets
 view = marks("view")  # gives text or Html, and is always kept up to date
 drawing = marks("drawing")  # a costly view, which waits until it is on screen
+aside = marks("aside")  # a drawing beside the main one, which skips frames while things move
 picture = marks("picture")  # a drawing that takes a Palette and gives Pixels, for a canvas
+
+
+ONLY_ITSELF = object()  # an action may return this, if the rest of its group need not redraw
 
 
 class Figure:
@@ -59,8 +63,11 @@ class Page:
         role, method = self.find(address)
         if role != "action":
             raise ValueError(f"{address} is not an action.")
-        method(*arguments)
-        self.touch(address.split(".")[0])
+        name = address.split(".")[0]
+        if method(*arguments) is ONLY_ITSELF:
+            self.changed.add(name)
+        else:
+            self.touch(name)
 
     def tick(self, seconds: float, reduced_motion: bool = False) -> None:
         for name, figure in self.figures.items():

@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 from ...draw.audit import Audit, Knob, knob_names, verdict
 from ...draw.controls import button, select
-from ...draw.figure import Figure, action, drawing
+from ...draw.figure import Figure, action, aside, drawing
 from ...draw.markup import Html, join
 from ...draw.numbers import brief
 from ...engine import MLP, cross_entropy
@@ -42,11 +42,11 @@ class AnyKnob(Figure):
     def choices(self) -> Html:
         return menus(self.network.judge.data, self.point, self.knob)
 
-    @drawing
+    @aside
     def receipt(self) -> Html:
         return self.audit.receipt(self.network.judge.data.inputs)
 
-    @drawing
+    @aside
     def verdict(self) -> Html:
         return verdict(self.audit)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ...draw.chart import svg
 from ...draw.controls import button, checkbox, select
 from ...draw.curves import axes, frame
-from ...draw.figure import action, drawing, view
+from ...draw.figure import action, aside, drawing, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import fixed
 from ...engine import MLP, Neuron, Value
@@ -65,11 +65,11 @@ class Network(Learner):
             fence(neurons[int(n)], "weight") for n in sorted({self.pointed, self.pinned}) if n
         )
 
-    @drawing
+    @aside
     def losses(self) -> Html:
         return svg(frame([self.curve]).line(self.curve.places, "loss"))
 
-    @drawing
+    @aside
     def loss_axes(self) -> Html:
         return svg(axes(frame([self.curve])))
 
@@ -82,7 +82,7 @@ class Network(Learner):
             for index, neuron in enumerate(self.model.layers[0].neurons)
         )
 
-    @drawing
+    @aside
     def squares(self) -> Html:
         return join(
             tag(

@@ -4,7 +4,7 @@ from typing import cast
 
 from ...draw.chart import Place, Scale, svg
 from ...draw.controls import button, select, slider
-from ...draw.figure import action, drawing, view
+from ...draw.figure import action, aside, drawing, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import brief, fixed
 from . import scenery
@@ -98,7 +98,7 @@ class Rides(OnKnobs):
         ]
         return join(svg(Taxi.data.axes(3, 3), self.model_line()), handles)
 
-    @drawing
+    @aside
     def map(self) -> Html:
         terrain = small_terrain("rides", self.taxi, nodes=27)  # few enough to redo during a drag
         cross = scenery.text(terrain.locate(ABOVE, *self.taxi.best), "×", "best")

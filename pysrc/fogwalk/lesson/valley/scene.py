@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ...draw.chart import svg
 from ...draw.controls import checkbox
-from ...draw.figure import Figure, Palette, Pixels, action, drawing, picture, view
+from ...draw.figure import ONLY_ITSELF, Figure, Palette, Pixels, action, drawing, picture, view
 from ...draw.markup import Html, join
 from ...draw.numbers import fixed
 from . import scenery
@@ -46,20 +46,21 @@ class Scene(Figure):
         self.camera = replace(self.camera, flat=flat)
 
     @action
-    def drag(self, phase: str, left: float, top: float, _: str) -> None:
+    def drag(self, phase: str, left: float, top: float, _: str) -> object:
         if phase == "start":
             self.grabbed = (left, top, self.camera)
         if not self.grabbed:
-            return
+            return None
         from_left, from_top, camera = self.grabbed
         if phase == "move":
             self.turning |= math.dist((left, top), (from_left, from_top)) > TAP
             if self.turning:
                 self.look(camera, 4 * (from_left - left), 2 * (top - from_top))
-            return
+            return ONLY_ITSELF
         clicked, self.turning = phase == "end" and not self.turning, False
         if clicked and (place := self.terrain.pick(camera, 100 * left, 100 * top)):
             self.walker.move_to(*(round(knob, 2) for knob in place))
+        return None
 
     @action
     def press_arrow(self, right: int, up: int, _: str) -> None:
