@@ -1,5 +1,6 @@
 """Desktop Python: `fit` beside PyTorch, and plain `Value` beside micrograd."""
 
+import gc
 from importlib.util import find_spec
 
 import micrograd.nn
@@ -69,10 +70,11 @@ class PyTorch:
 def compare(name, work, ours, theirs):
     fast, slow = steps_a_second(ours(work)), steps_a_second(theirs(work))
     label = f"{ours.__name__} and {theirs.__name__}, {name}"
-    print(f"{label:<48}{fast:>11,.0f}{slow:>11,.0f}{fast / slow:>10.1f}×", flush=True)
+    print(f"{label:<48}{fast:>11,.1f}{slow:>11,.1f}{fast / slow:>10.1f}×", flush=True)
 
 
 def measure(browser, site_dir):
+    gc.freeze()  # or both would pay for searching the benchmark's own objects for garbage
     print(f"{'Steps a second, in desktop Python':<48}{'ours':>11}{'theirs':>11}{'ratio':>11}")
     compare("2-8-8-1, 100", PLAIN, PlainValue, Micrograd)
     if not find_spec("torch"):

@@ -81,8 +81,12 @@ class Run:
         per_epoch = len(trainer.batches)
         affordable = int((deadline - perf_counter()) * self.steps_per_second / per_epoch)
         epochs = min(goal, next_milestone(self.now.epoch)) - self.now.epoch
-        epochs = 1 if self.careful or self.steps_taken else max(1, int(min(epochs, affordable)))
-        if not self.take_steps(trainer, epochs * per_epoch, deadline, may_stop=epochs == 1):
+        # Measuring a large network costs a good part of an epoch, so slow epochs go in pairs.
+        most = 1 if self.careful else 2 if self.steps_taken else max(2, affordable)
+        epochs = max(1, int(min(epochs, most)))
+        if (self.steps_taken or 0) > epochs * per_epoch:  # the goal has come nearer meanwhile
+            return self.go_to(self.now)
+        if not self.take_steps(trainer, epochs * per_epoch, deadline, may_stop=epochs <= 2):
             return
         knobs, _, *memories = (array("f", part) for part in trainer.snapshot().arrays)
         moment = self.measure(self.now.epoch + epochs, knobs, tuple(memories))
