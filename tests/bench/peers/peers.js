@@ -82,7 +82,9 @@ async function jaxjs(work) {
     layers.forEach(([w, b], depth) => (x = np.dot(depth ? squash(x) : x, w).add(b)));
     if (work.regression) return np.square(x.sub(y)).mean();
     if (outputs > 1) return nn.logSoftmax(x).mul(y).mean().mul(-outputs);
-    return nn.softplus(x.ref).sub(x.mul(y)).mean();
+    // Its own softplus overflows once a score is large.
+    const softplus = nn.relu(x.ref).add(np.log1p(np.exp(np.abs(x.ref).neg())));
+    return softplus.sub(x.mul(y)).mean();
   };
   const step = jax.jit((layers, speeds, batch) => {
     const slopes = jax.grad(loss)(tree.ref(layers), batch);
