@@ -2,7 +2,7 @@
 
 from ...draw.chart import svg
 from ...draw.controls import readout
-from ...draw.figure import action, drawing, view
+from ...draw.figure import action, view
 from ...draw.markup import Html, join, tag
 from ...draw.numbers import bracketed, counted, fixed, money
 from .knobs import OnKnobs
@@ -32,7 +32,7 @@ class Fare(OnKnobs):
     def axes(self) -> Html:
         return svg(CHART.axes(6, 6))
 
-    @drawing
+    @view
     def marks(self) -> Html:
         fee, price = self.walker.knobs
         squares = [self.square(km, paid) for km, paid in self.walker.problem.points]
