@@ -97,10 +97,11 @@ def handle(left: float, top: float, class_: str = "", **attributes: object) -> H
 
 def shape(path: str, class_: str) -> Html:
     """A path whose coordinates are percent of the plot."""
-    return tag("svg", tag("path", d=path, class_=class_), viewBox="0 0 100 100", **STRETCH)
+    return in_percent(tag("path", d=path, class_=class_))
 
 
-STRETCH = {"preserveAspectRatio": "none"}
+def in_percent(marks: Html) -> Html:
+    return tag("svg", marks, viewBox="0 0 100 100", preserveAspectRatio="none")
 
 
 def svg(*marks: Child, **attributes: object) -> Html:

@@ -35,11 +35,6 @@ def money(number: float, most_places: int = 4) -> str:
     return text if "×" in text else text[: 2 - most_places] + text[2 - most_places :].rstrip("0")
 
 
-def signed(number: float, places: int = 2) -> str:
-    text = fixed(number, places)
-    return text if text.startswith("−") else f"+{text}"
-
-
 def bracketed(text: str) -> str:
     """A negative number that follows an operator needs brackets."""
     return f"({text})" if text.startswith("−") else text

@@ -6,7 +6,7 @@ A sheet is traced once. To look from another side, each needs only a new transfo
 import math
 from functools import cache, cached_property
 
-from ...draw.chart import STRETCH, Chart, Place
+from ...draw.chart import Chart, Place, in_percent
 from ...draw.contours import region
 from ...draw.markup import Html, tag
 from .camera import Camera
@@ -93,7 +93,7 @@ class Terrain:
                 uses.append(f'{use} fill={shaded} transform="{turned} {rest:.2f})"/>')
                 top = rest - every * thickness
                 uses.append(f'{use} fill={lit} transform="{turned} {top:.2f})"/>')
-        return tag("svg", Html("".join(uses)), viewBox="0 0 100 100", **STRETCH)
+        return in_percent(Html("".join(uses)))
 
 
 @cache
