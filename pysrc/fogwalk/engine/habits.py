@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from .freeing import free_without_recursion
 
 
-class Node:
+class Habits:
     """The manners of a `Value`."""
 
     __slots__ = ()

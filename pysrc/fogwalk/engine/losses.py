@@ -8,8 +8,7 @@ from typing import Any
 from .arithmetic import StandIn, equals, larger
 from .arrays import Shaped
 from .layers import mean_surprise
-from .shaping import as_value
-from .value import Value
+from .value import Value, as_value
 
 Scores = Value | Sequence[Value]
 Loss = Callable[[Any, Any], Value]

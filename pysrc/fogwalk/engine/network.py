@@ -90,15 +90,15 @@ class MLP(Module):
         return [knob for layer in self.layers for knob in layer.parameters()]
 
     def save(self, path: str | PathLike[str]) -> None:
-        from .network_file import save
+        from . import network_file  # few pages save a network, and all pay for an import
 
-        save(self, path)
+        network_file.save(self.layers, path)
 
     @staticmethod
     def load(path: str | PathLike[str], activation: Activation = None) -> "MLP":
-        from .network_file import load
+        from . import network_file
 
-        return load(path, activation)
+        return network_file.load(MLP, path, activation)
 
 
 def require_sizes(sizes: Sequence[int], then: object) -> None:

@@ -2,15 +2,17 @@
 
 import json
 import math
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from .network import MLP, Activation, Layer
 from .value import Value
 
+Network = TypeVar("Network")
+
 FORMAT, VERSION = "fogwalk network", 1
-NAMED: dict[str, Activation] = {
+NAMED: dict[str, Any] = {
     "none": None,
     "tanh": Value.tanh,
     "relu": Value.relu,
@@ -19,14 +21,14 @@ NAMED: dict[str, Activation] = {
 OWN = "own"  # code is never saved, so whoever loads the file has to bring the function
 
 
-def save(model: MLP, path: str | PathLike[str]) -> None:
-    if not all(math.isfinite(knob.data) for knob in model.parameters()):
+def save(layers: Sequence[Any], path: str | PathLike[str]) -> None:
+    if not all(math.isfinite(knob.data) for layer in layers for knob in layer.parameters()):
         raise ValueError("Some of this model's knobs are not finite numbers, so it was not saved.")
-    saved = {"format": FORMAT, "version": VERSION, "layers": list(map(describe, model.layers))}
+    saved = {"format": FORMAT, "version": VERSION, "layers": list(map(describe, layers))}
     Path(path).write_text(json.dumps(saved) + "\n", "utf-8")
 
 
-def describe(layer: Layer) -> dict[str, Any]:
+def describe(layer: Any) -> dict[str, Any]:
     activation, *others = {neuron.activation for neuron in layer.neurons}
     if others:
         raise ValueError("To be saved, the neurons of a layer must share one activation.")
@@ -36,22 +38,24 @@ def describe(layer: Layer) -> dict[str, Any]:
     }
 
 
-def load(path: str | PathLike[str], own: Activation) -> MLP:
+def load(make: Callable[[list[int]], Network], path: str | PathLike[str], own: Any) -> Network:
     try:
         saved = json.loads(Path(path).read_bytes())
         if saved["format"] != FORMAT:
             raise ValueError("it is of another format")
         if saved["version"] != VERSION:
             raise ValueError(f"it is of version {saved['version']}, and this reads {VERSION}")
-        return rebuild(saved["layers"], own)
+        layers = saved["layers"]
+        inputs = len(layers[0]["neurons"][0]) - 1
+        model = make([inputs, *(len(layer["neurons"]) for layer in layers)])
+        fill(model, layers, own)
+        return model
     except (ValueError, LookupError, TypeError) as error:
         reason = error if type(error) is ValueError else "it is damaged, or is some other file"
         raise ValueError(f"Cannot open {path} as a network: {reason}.") from None
 
 
-def rebuild(layers: list[dict[str, Any]], own: Activation) -> MLP:
-    inputs = len(layers[0]["neurons"][0]) - 1
-    model = MLP([inputs, *(len(layer["neurons"]) for layer in layers)])
+def fill(model: Any, layers: list[dict[str, Any]], own: Any) -> None:
     for layer, saved in zip(model.layers, layers, strict=True):
         if saved["activation"] == OWN and not own:
             raise ValueError("it had an activation of your own. Use MLP.load(path, activation)")
@@ -61,4 +65,3 @@ def rebuild(layers: list[dict[str, Any]], own: Activation) -> MLP:
                 raise ValueError("a neuron has the wrong number of knobs, or one is not finite")
             for knob, number in zip(neuron.parameters(), numbers, strict=True):
                 knob.data = float(number)
-    return model

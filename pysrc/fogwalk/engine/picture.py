@@ -2,8 +2,9 @@
 
 from collections import Counter
 from html import escape
+from typing import Any
 
-from .value import Value
+Value = Any  # which asks for this picture, so it cannot be imported here
 
 MOST_BOXES = 30
 WIDTH, HEIGHT, GAP, LINE = 130, 58, 40, 16  # pixels

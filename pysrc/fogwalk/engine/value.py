@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from .arithmetic import divide, exp, is_positive, larger, log, power, tanh, unless_zero
-from .habits import Node
+from .habits import Habits
 from .shaping import Shaping, adopt
 
 Sources = Sequence[tuple["Value", float]]
 
 
-class Value(Node, Shaping):
+class Value(Habits, Shaping["Value"]):
     """A number (`data`), its slope (`grad`), and the values it was made from (`inputs`).
 
     Each input is paired with a local slope: how fast this value moves when that input moves.
@@ -137,6 +137,13 @@ class Value(Node, Shaping):
 
     def __repr__(self) -> str:
         return f"Value(data={self.data}, grad={self.grad})"
+
+    def _new(self, *arguments: Any) -> Value:
+        return Value(*arguments)
+
+
+def as_value(x: Any) -> Value:
+    return x if isinstance(x, Value) else Value(x)
 
 
 def number_of(x: Value | float) -> float:
