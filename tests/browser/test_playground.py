@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from fogwalk.playground.story import loss_text
+from fogwalk.playground.keeping.labels import loss_text
 from harness.hosting import serve
 from harness.pages import (
     TWO_FRAMES,

@@ -18,8 +18,8 @@ from fogwalk.lessons.gpt.settings import keys_in, read_settings
 from fogwalk.lessons.learning.valley.taxi import RIDES, Taxi
 from fogwalk.lessons.tokens.counting import tally
 from fogwalk.lessons.tokens.page import make_page
-from fogwalk.playground.parts import FEATURES
-from fogwalk.playground.settings import RATE
+from fogwalk.playground.settings.parts import FEATURES
+from fogwalk.playground.settings.schema import RATE
 from fogwalk.publish.data import names, plays, romeo, vocabulary
 from fogwalk.publish.table import entries
 from fogwalk.ui.host import Host

@@ -6,7 +6,7 @@ from statistics import fmean, pstdev
 
 import pytest
 
-from fogwalk.playground.importance import harm_by_column
+from fogwalk.playground.learning.importance import harm_by_column
 from harness.playground import BIRDS, do, names, notice, open_page, opened, reloaded, said, train
 
 

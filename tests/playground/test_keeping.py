@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fogwalk.playground.shelf import MOST
+from fogwalk.playground.keeping.shelf import MOST
 from fogwalk.ui.store import Store
 from harness.experiments import HOUSES
 from harness.playground import (
@@ -219,7 +219,7 @@ def test_what_version_0_1_0_stored_opens_whole():
     assert not store.names("files/")
     assert (names(page), page.lab.data.size) == (["Wing", "Mass (g)", "Species"], 23)
     assert len(page.lab.bench.plan.table.table.columns) == 6
-    assert len(page.lab.sources.drawing) == 8
+    assert len(page.lab.supply.drawing) == 8
     assert len(earlier(page)) == 3
     now = bring_back(page, "after 7 epochs")
     assert (now.train_loss, len(now.memories)) == (pytest.approx(0.8285636), 4)

@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from fogwalk.playground.explanations import SECTIONS, why
-from fogwalk.playground.links import read_link, write_link
-from fogwalk.playground.parts import FEATURES
-from fogwalk.playground.settings import DEFAULTS, HIDEABLE, SETTINGS
+from fogwalk.playground.figures.explanations import SECTIONS, why
+from fogwalk.playground.settings.links import read_link, write_link
+from fogwalk.playground.settings.parts import FEATURES
+from fogwalk.playground.settings.schema import DEFAULTS, HIDEABLE, SETTINGS
 from harness.playground import (
     BIRDS,
     FIXTURES,

@@ -11,11 +11,11 @@ from fogwalk.draw.wiring import WIDTH
 from fogwalk.engine import train_step
 from fogwalk.engine.batches import Batches
 from fogwalk.engine.optimizers import pruning
-from fogwalk.playground.kinds import FLAG
-from fogwalk.playground.parts import OPTIMIZERS
-from fogwalk.playground.run import TaskRun
-from fogwalk.playground.settings import DATA_LABELS, SETTINGS
-from fogwalk.playground.sweep import RATES
+from fogwalk.playground.learning.run import TaskRun
+from fogwalk.playground.learning.sweep import RATES
+from fogwalk.playground.settings.kinds import FLAG
+from fogwalk.playground.settings.parts import OPTIMIZERS
+from fogwalk.playground.settings.schema import DATA_LABELS, SETTINGS
 from harness.pages import bad_numbers
 from harness.playground import (
     BIRDS,
@@ -42,7 +42,7 @@ def test_an_epoch_is_the_engines_steps_over_each_batch(optimizer):
     model = task.new_model()
     plain = pruning(OPTIMIZERS[optimizer].make)(model.parameters(), 0.03, l1=0.1)
     for batch in [*Batches(task.points[:25], 10)] * 2:
-        train_step(model, batch, plain, task.head.loss)
+        train_step(model, batch, plain, task.scoring.loss)
     now = train(page, 2)
     assert list(now.knobs) == pytest.approx([k.data for k in model.parameters()], abs=1e-4)
     misses = [model(x).tanh().data - (2 * y - 1) for x, y in task.points[25:]]
@@ -140,7 +140,7 @@ def test_thumbnails_picture_and_points_agree_on_which_way_is_up():
     page = open_page("dataset=drawn&learningRate=0.3&speed=max")
     for corner in product((0.15, 0.85), repeat=2):
         scribble(page, "1" if corner == (0.85, 0.15) else "0", corner)
-    assert page.lab.sources.drawing[2] == (4.2, 4.2, 1)
+    assert page.lab.supply.drawing[2] == (4.2, 4.2, 1)
     train(page, 500)
 
     def corners(pixels, left, top, size):
@@ -199,7 +199,7 @@ def test_own_work_outlasts_any_order_of_controls_and_a_reload(seed):
     page, random = open_page("dataset=drawn"), Random(seed)
     scribble(page, "2", (0.2, 0.3), (0.7, 0.6))
     do(page, "exchange.paste", BIRDS.replace("\n", ",1\n", 40))
-    drawing, lines = page.lab.sources.drawing, page.lab.sources.table.sheet.lines
+    drawing, lines = page.lab.supply.drawing, page.lab.supply.table.sheet.lines
     menus = {k: [*s.kind.menu][:5] for k, s in SETTINGS.items() if k not in NO_MENU}
     flags = [key for key, setting in SETTINGS.items() if setting.kind is FLAG]
     choices = [
@@ -228,8 +228,8 @@ def test_own_work_outlasts_any_order_of_controls_and_a_reload(seed):
     page.act("sweep.stop")
     do(page, "transport.pause")
     again = reloaded(page)
-    assert (again.lab.sources.drawing, again.lab.data) == (drawing, page.lab.data)
-    tables = (again.lab.sources.shelved_table(c.name) for c in again.lab.shelf.of_kind("table"))
+    assert (again.lab.supply.drawing, again.lab.data) == (drawing, page.lab.data)
+    tables = (again.lab.supply.shelved_table(c.name) for c in again.lab.shelf.of_kind("table"))
     assert lines in [table.sheet.lines for table in tables]
 
 

@@ -261,9 +261,9 @@ REFUSED = {
 @pytest.mark.parametrize("reason", REFUSED)
 def test_a_refused_file_says_why_and_leaves_the_run(reason):
     page = opened(BIRDS)
-    before, table = train(page, 3), page.lab.sources.table
+    before, table = train(page, 3), page.lab.supply.table
     assert open_file(page, REFUSED[reason]) is before
-    assert page.lab.sources.table is table
+    assert page.lab.supply.table is table
     assert reason in notice(page)
 
 

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 from ..training.history import Moment
 from ..ui.host import Host
 from ..ui.refusal import Refusal
-from .bench import Bench, Experiment
-from .coach import Coach
-from .data import Data, Dot, drawn
-from .links import read_link
-from .logbook import Logbook
+from .data.dataset import Data, Dot, drawn
+from .keeping.logbook import Logbook
+from .keeping.shelf import Shelf
+from .learning.bench import Bench, Experiment
+from .learning.coach import Coach
+from .learning.run import TaskRun
 from .messages import Messages, Notice
-from .run import TaskRun
-from .settings import (
+from .settings.links import read_link
+from .settings.schema import (
     DATA,
     DEFAULTS,
     NETWORK,
@@ -26,8 +27,7 @@ from .settings import (
     moved_to,
     with_source,
 )
-from .shelf import Shelf
-from .sources import Sources
+from .supply import Supply
 
 if TYPE_CHECKING:
     from .tables.selection import Selection
@@ -48,12 +48,12 @@ class Lab:
 
     def __init__(self, host: Host) -> None:
         self.host, self.messages, self.shelf = host, Messages(), Shelf(host.store)
-        self.sources = Sources(host, self.shelf)
-        self.logbook = Logbook(self.shelf, self.sources)
+        self.supply = Supply(host, self.shelf)
+        self.logbook = Logbook(self.shelf, self.supply)
         if host.store.names("files/"):
-            from .migration import take_in
+            from .keeping.migration import take_in
 
-            take_in(self.sources, self.logbook)
+            take_in(self.supply, self.logbook)
         plan, notice = self.read(host.link)
         self.bench = Bench(plan)
         self.coach = Coach(self.bench, self.messages)
@@ -73,7 +73,7 @@ class Lab:
 
     def read(self, link: str) -> tuple[Experiment, Notice | None]:
         settings, notices = read_link(link)
-        plan = self.sources.plan_for(settings)
+        plan = self.supply.plan_for(settings)
         if settings.source in NEVER_IN_A_LINK and not plan.data.size:
             notices.append(NEVER_IN_A_LINK[settings.source])
         return plan, Notice(notices) if notices else None
@@ -104,9 +104,9 @@ class Lab:
         old, plan = self.settings, self.bench.plan
         depth = depth_of_change(settings, old)
         if settings.source != old.source:
-            self.start(self.sources.plan_for(moved_to(settings, old.source)))
+            self.start(self.supply.plan_for(moved_to(settings, old.source)))
         elif depth == DATA and settings.source != "drawn":
-            self.start(self.sources.plan_for(settings, plan.table))
+            self.start(self.supply.plan_for(settings, plan.table))
         elif depth >= NETWORK:
             self.start(Experiment(settings, plan.data, plan.table))
         else:
@@ -122,11 +122,11 @@ class Lab:
     def pick_data(self, source: str) -> None:
         settings = self.settings
         if source == "table":
-            if settings.source != source and (table := self.sources.table):
+            if settings.source != source and (table := self.supply.table):
                 self.use_table(table)
         elif source == "drawn" == settings.source:
-            if self.data != drawn(self.sources.drawing):  # back from some run's drawing
-                self.start(self.sources.plan_for(settings))
+            if self.data != drawn(self.supply.drawing):  # back from some run's drawing
+                self.start(self.supply.plan_for(settings))
         else:
             self.change(with_source(settings, source))
 
@@ -157,34 +157,34 @@ class Lab:
     # Data
 
     async def fetch_data(self, source: str) -> None:
-        await self.sources.fetch(source)
+        await self.supply.fetch(source)
         if self.settings.source == source and not self.data.size:
-            self.bench.set_up(self.sources.plan_for(self.settings))
+            self.bench.set_up(self.supply.plan_for(self.settings))
 
     def use_table(self, table: "Selection") -> None:
         """The run carries on if only the picture's axes have changed."""
         old, before = self.settings, self.bench.plan.table
         is_new = not (before and before.sheet is table.sheet)
-        settings = self.sources.link_to_penguins(table, old) or with_source(old, "table")
-        plan = self.sources.plan_for(moved_to(settings, old.source) if is_new else settings, table)
+        settings = self.supply.link_to_penguins(table, old) or with_source(old, "table")
+        plan = self.supply.plan_for(moved_to(settings, old.source) if is_new else settings, table)
         if is_new:
             self.start(plan._replace(settings=suited_to(plan.data, plan.settings)))
         elif not self.bench.look_again(plan):
             self.start(plan)
         if settings.source == "table":
-            self.sources.set_table(table)
+            self.supply.set_table(table)
         if (old.source, settings.source, is_new) == ("penguins", "table", False):
             self.messages.warn(Notice([OWN_PENGUINS]))
 
     def draw(self, added: Sequence[Dot], removed: Sequence[Dot]) -> None:
         """Change the drawing in hand, which from then on is the reader's own."""
-        self.sources.adopt_drawing(dots := self.data.dots())
-        self.sources.set_drawing([*(Counter(dots) - Counter(removed)).elements(), *added])
+        self.supply.adopt_drawing(dots := self.data.dots())
+        self.supply.set_drawing([*(Counter(dots) - Counter(removed)).elements(), *added])
         self.follow_drawing()
 
     def follow_drawing(self) -> None:
         """The network carries on learning as points come and go, unless it needs a new shape."""
-        plan = self.sources.plan_for(self.settings)
+        plan = self.supply.plan_for(self.settings)
         self.messages.warn(None)
         if plan.data.size and plan.data.classes == self.data.classes:
             self.bench.set_up(self.bench.up_to_now()._replace(data=plan.data))
@@ -195,22 +195,22 @@ class Lab:
 
     async def take_up(self, document: dict[str, Any], name: str = "") -> None:
         """A run from a file, or the one of this name on the shelf."""
-        from .run_reader import needs_digits, read_run
+        from .keeping.run_reader import needs_digits, read_run
 
         if needs_digits(document):
-            await self.sources.fetch("digits")
-        run = read_run(document, self.sources.digits)
+            await self.supply.fetch("digits")
+        run = read_run(document, self.supply.digits)
         settings = run.settings._replace(question=self.settings.question)
         if settings.source == "penguins":
-            await self.sources.fetch("penguins")
-            run = run._replace(table=self.sources.plan_for(settings).table)
+            await self.supply.fetch("penguins")
+            run = run._replace(table=self.supply.plan_for(settings).table)
         elif settings.source == "table":
             packed = name and document.get("table")
-            sources = self.sources
-            table = sources.unpack_table(packed) if packed else sources.table_holding(run.data)
+            supply = self.supply
+            table = supply.unpack_table(packed) if packed else supply.table_holding(run.data)
             chosen = settings.problem if table.problem() != settings.problem else ""
             run, settings = run._replace(table=table), settings._replace(chosen_problem=chosen)
-            sources.set_table(table, evicting=not name)
+            supply.set_table(table, evicting=not name)
         run = run._replace(settings=settings)
         self.start(run, carry_on=False, evicting=not name)
         if name:
@@ -221,13 +221,13 @@ class Lab:
         if name.startswith("run/") and name != self.logbook.name:
             await self.take_up(self.logbook.document(name), name)
         elif name.startswith("table/") and not self.is_in_hand(name):
-            self.use_table(self.sources.shelved_table(name))
+            self.use_table(self.supply.shelved_table(name))
         elif name.startswith("drawing/"):
-            self.sources.adopt_drawing(self.sources.shelved_drawing(name))
+            self.supply.adopt_drawing(self.supply.shelved_drawing(name))
             self.pick_data("drawn")
 
     def is_in_hand(self, name: str) -> bool:
-        table = self.sources.table_name if self.settings.source == "table" else None
+        table = self.supply.table_name if self.settings.source == "table" else None
         return name in (self.logbook.name, table)
 
 

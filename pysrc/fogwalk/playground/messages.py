@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .kinds import as_text
-from .settings import Settings
+from .settings.kinds import as_text
+from .settings.schema import Settings
 
 
 class Notice(NamedTuple):

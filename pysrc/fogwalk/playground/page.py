@@ -11,7 +11,7 @@ from .figures.images import Images
 from .figures.inspector import Inspector
 from .figures.pen import Pen
 from .figures.picture import Points, Shading
-from .figures.readouts import Counts, Readouts
+from .figures.readouts import Readouts, Totals
 from .figures.results import Results
 from .figures.runs import Runs
 from .figures.slate import Slate
@@ -39,7 +39,7 @@ def make_page(host: Host) -> Page:
         "images": Images(lab),
         "slate": Slate(lab),
         "readouts": Readouts(lab),
-        "counts": Counts(lab),
+        "counts": Totals(lab),
         "curves": Curves(lab),
         "runs": Runs(lab),
         "inspector": Inspector(lab, diagram),

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from fogwalk.engine import Value
-from fogwalk.playground import heads
-from fogwalk.playground.settings import DEFAULTS
+from fogwalk.playground.learning import scoring
+from fogwalk.playground.settings.schema import DEFAULTS
 from fogwalk.publish.files import site_folder
 from harness.playground import notice, open_page, train
 
@@ -48,6 +48,6 @@ def test_one_more_input_solves_exclusive_or(links):
 
 def test_its_losses_and_its_split_are_as_described():
     assert DEFAULTS.train_share == 50
-    assert heads.NUMBER.loss(Value(3.0), 1.0).data == 2
+    assert scoring.NUMBER.loss(Value(3.0), 1.0).data == 2
     sure_and_wrong = Value(-8.0), 1
-    assert heads.SIGN.loss(*sure_and_wrong).data < 2 < heads.CHANCE.loss(*sure_and_wrong).data
+    assert scoring.SIGN.loss(*sure_and_wrong).data < 2 < scoring.CHANCE.loss(*sure_and_wrong).data

@@ -7,10 +7,10 @@ from ...ui.figure import Figure, Pixels
 from ...ui.markup import Child, Html, tag
 from ...ui.numbers import brief
 from ...ui.refusal import Refusal, quoted
-from ..explanations import explained
-from ..kinds import FLAG, as_text
 from ..lab import Lab
-from ..settings import SETTINGS
+from ..settings.kinds import FLAG, as_text
+from ..settings.schema import SETTINGS
+from .explanations import explained
 
 NO_PIXELS = Pixels(1, 1, bytes(4))
 

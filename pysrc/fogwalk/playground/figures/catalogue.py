@@ -6,13 +6,13 @@ from ...datasets import CATALOGUE
 from ...ui.controls import field
 from ...ui.figure import action, view
 from ...ui.markup import Html, tag
-from ..data import made_up
-from ..explanations import why
+from ..data.dataset import made_up
 from ..lab import Lab
-from ..parts import NUMBER_PATTERNS
-from ..plane import SQUARE
-from ..settings import DATA_LABELS, PUBLIC_DATA, TABLES, Settings
+from ..learning.plane import SQUARE
+from ..settings.parts import NUMBER_PATTERNS
+from ..settings.schema import DATA_LABELS, PUBLIC_DATA, TABLES, Settings
 from .base import LabFigure
+from .explanations import why
 from .marks import scatter
 
 SIGNS = {
@@ -59,7 +59,7 @@ class Catalogue(LabFigure):
         if not self.shows("problem") and settings.source not in TABLES:
             regression = settings.problem == "regression"
             names = [name for name in names if (name in NUMBER_PATTERNS) == regression]
-        if self.lab.sources.has_table:
+        if self.lab.supply.has_table:
             names.append("table")
         choices = [data_choice(name, name == settings.source) for name in names]
         legend = tag("legend", "Data", class_="visually-hidden")

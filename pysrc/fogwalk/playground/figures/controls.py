@@ -7,13 +7,13 @@ from ...ui.asked import asked
 from ...ui.controls import button, slider
 from ...ui.figure import action, view
 from ...ui.markup import Html, join, tag
-from ..encoding import extras_for
-from ..explanations import explained, why
-from ..kinds import as_text
 from ..lab import Lab
-from ..links import write_link
-from ..settings import PUBLIC_DATA, SETTINGS, read_setting
+from ..learning.encoder import extras_for
+from ..settings.kinds import as_text
+from ..settings.links import write_link
+from ..settings.schema import PUBLIC_DATA, SETTINGS, read_setting
 from .base import LabFigure
+from .explanations import explained, why
 
 
 class Controls(LabFigure):

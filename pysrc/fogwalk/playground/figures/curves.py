@@ -4,7 +4,7 @@ from ...draw.chart import Chart, svg
 from ...draw.curves import draw_lines, frame, run_lines
 from ...ui.figure import aside
 from ...ui.markup import Html
-from ..shelf import Card
+from ..keeping.shelf import Card
 from .base import LabFigure
 from .runs import listed
 

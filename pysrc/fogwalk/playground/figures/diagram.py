@@ -6,13 +6,13 @@ from ...ui.controls import button, field
 from ...ui.figure import action, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import counted
-from ..explanations import why
-from ..heads import SOFTMAX
-from ..kinds import MOST_LAYERS, MOST_NEURONS, as_text
+from ..data.names import short_names
 from ..lab import Lab
-from ..names import short_names
-from ..settings import read_setting
+from ..learning.scoring import SOFTMAX
+from ..settings.kinds import MOST_LAYERS, MOST_NEURONS, as_text
+from ..settings.schema import read_setting
 from .base import LabFigure
+from .explanations import why
 from .marks import swatch
 from .wiring import is_bundled, layout_of
 
@@ -131,7 +131,7 @@ class Diagram(LabFigure):
         radio = field(
             "radio", "diagram.choose", name="neuron", aria_label=name, value=place, checked=chosen
         )
-        is_class = task.head is SOFTMAX and node.column == len(layout.lefts) - 1
+        is_class = task.scoring is SOFTMAX and node.column == len(layout.lefts) - 1
         title = task.data.classes[node.row] if is_class else name
         return tag("label", radio, swatch(node.row) if is_class else None, title=title, **pointing)
 

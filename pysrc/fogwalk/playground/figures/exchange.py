@@ -10,8 +10,8 @@ from ...ui.figure import action, view
 from ...ui.host import Upload
 from ...ui.markup import Html, tag
 from ...ui.refusal import Refusal, quoted
+from ..keeping.run_file import MOST_RUN_BYTES, write_run
 from ..lab import Lab
-from ..run_file import MOST_RUN_BYTES, write_run
 from .base import LabFigure
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Exchange(LabFigure):
 
     @action
     async def open(self, file: Upload) -> None:
-        from ..run_reader import parse_run
+        from ..keeping.run_reader import parse_run
         from ..tables.opening import library_for, open_file
         from ..tables.sheet import MOST_BYTES, check_size
 
@@ -83,7 +83,7 @@ class Exchange(LabFigure):
 
     @action
     def save(self, kind: str) -> None:
-        from .. import export
+        from ..exports import programs
 
         experiment = self.lab.bench.up_to_now()
         if not experiment.data.size and experiment.settings.source != "drawn":
@@ -91,9 +91,9 @@ class Exchange(LabFigure):
         if kind == "run":
             name, text = "fogwalk-run.json", write_run(experiment)
         elif kind == "python":
-            name, text = "predict.py", export.plain_python(self.lab.run)
+            name, text = "predict.py", programs.plain_python(self.lab.run)
         else:
-            name, text = "fogwalk_torch.py", export.pytorch(self.lab.run, experiment.settings)
+            name, text = "fogwalk_torch.py", programs.pytorch(self.lab.run, experiment.settings)
         self.lab.host.download(name, text.encode())
 
     @view

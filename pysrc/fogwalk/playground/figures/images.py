@@ -8,7 +8,7 @@ from ...draw.audit import neuron_name
 from ...draw.shading import Paint, end_to_end, tile
 from ...ui.figure import Palette, Pixels, aside, picture, view
 from ...ui.markup import Html, join, tag
-from ..digits import PIXELS, SIDE, ink_of
+from ..data.digits import PIXELS, SIDE, ink_of
 from .base import NO_PIXELS, LabFigure
 
 ACROSS, PITCH, TALL = 8, SIDE + 4, SIDE + 14  # a picture with its gap, and with its caption

@@ -13,11 +13,11 @@ from ...ui.figure import Redraw, action, aside, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import brief, fixed
 from ...ui.refusal import Refusal, quoted
-from ..explanations import explained
+from ..data.names import short_names
 from ..lab import Lab
-from ..names import short_names
 from .base import LabFigure, read_typed, typed
 from .diagram import Diagram
+from .explanations import explained
 
 LIVE_RECEIPT_KNOBS = 60  # a receipt is plain Python, so a larger one waits for a pause
 MOST_RECEIPT_INPUTS, MOST_FIELDS = 100, 40
@@ -130,14 +130,14 @@ class Inspector(LabFigure):
         point = self.point if self.point < task.data.size else 0
         place = min(self.place, len(self.places_of(node)) - 1)
         knob = KnobPlace(node.column - 1, node.row, place)
-        audit = Audit(run.model_now(), task.points[point], task.head.loss, knob)
+        audit = Audit(run.model_now(), task.points[point], task.scoring.loss, knob)
         columns = *task.data.columns, task.data.target
         facts = [f"{c.name} {c.shown(c.values[task.order[point]])}" for c in columns]
         story = (
             f"A {'training' if point < task.learned else 'test'} point, ringed on the picture: "
             f"{', '.join(facts)}. "
             + ("The receipt shows these after scaling. " if task.is_real else "")
-            + f"Here {task.head.working}."
+            + f"Here {task.scoring.working}."
         )
         labels = {str(n): label for n, label in enumerate(self.knob_labels())}
         choices = (

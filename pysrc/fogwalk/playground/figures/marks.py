@@ -6,7 +6,7 @@ from functools import cache
 
 from ...draw.chart import Chart
 from ...ui.markup import Html, join, tag
-from ..data import Dot
+from ..data.dataset import Dot
 
 # Paths that start from a point's centre, with lengths in radii.
 SHAPES = (

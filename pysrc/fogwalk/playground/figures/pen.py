@@ -9,10 +9,10 @@ from ...ui.figure import Redraw, action, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import brief, counted
 from ...ui.refusal import Refusal
-from ..data import DRAWN_CLASSES, Dot
+from ..data.dataset import DRAWN_CLASSES, Dot
 from ..lab import Lab
-from ..plane import SQUARE
-from ..settings import MOST_POINTS
+from ..learning.plane import SQUARE
+from ..settings.schema import MOST_POINTS
 from .base import LabFigure
 from .marks import scatter, swatch
 
@@ -30,7 +30,7 @@ class Pen(LabFigure):
         self.stroke: list[tuple[float, float]] = []
         self.cursor = 0.0, 0.0
         self.undos: list[tuple[Sequence[Dot], Sequence[Dot]]] = []  # points added, and removed
-        self.own = lab.sources.drawing
+        self.own = lab.supply.drawing
 
     @property
     def in_hand(self) -> bool:
@@ -43,7 +43,7 @@ class Pen(LabFigure):
 
     def follow(self) -> None:
         if self.lab.data is not self.seen:
-            self.seen, self.own = self.lab.data, self.lab.sources.drawing
+            self.seen, self.own = self.lab.data, self.lab.supply.drawing
 
     @action
     def choose(self, brush: str) -> None:

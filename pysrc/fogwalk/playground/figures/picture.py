@@ -8,10 +8,10 @@ from ...ui.figure import Palette, Pixels, Redraw, action, aside, drawing, pictur
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import brief, counted
 from ...ui.refusal import shortened
-from ..heads import NUMBER
+from ..data.names import short_names
 from ..lab import Lab
-from ..names import short_names
-from ..plane import Plane
+from ..learning.plane import Plane
+from ..learning.scoring import NUMBER
 from .base import NO_PIXELS, LabFigure
 from .diagram import Diagram
 from .marks import scatter, swatch
@@ -53,7 +53,7 @@ class Shading(LabFigure):
         run, hard, node = self.lab.run, self.lab.settings.discretize, self.diagram.enlarged()
         if node is None:
             scores = run.survey(run.now.knobs, run.gauge.scores, size)
-            return run.task.head.paint(len(scores), palette, hard).square(scores)
+            return run.task.scoring.paint(len(scores), palette, hard).square(scores)
         if node.column:
             index = sum(run.task.sizes[1 : node.column]) + node.row
             seen = run.survey(run.now.knobs, range(index, index + 1), size)[0]

@@ -8,7 +8,7 @@ from ...ui.controls import button, field, menu, select
 from ...ui.markup import Child, Html, join, tag
 from ...ui.numbers import brief, counted
 from ...ui.refusal import quoted, shortened
-from ..names import short_names
+from ..data.names import short_names
 from ..tables.columns import KINDS
 from ..tables.defaults import guesses_about
 from ..tables.header import NO_HEADER

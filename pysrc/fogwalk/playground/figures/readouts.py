@@ -4,8 +4,8 @@ import math
 
 from ...ui.figure import view
 from ...ui.numbers import NOTHING, brief, fixed
-from ..run import TaskRun
-from ..story import loss_text
+from ..keeping.labels import loss_text
+from ..learning.run import TaskRun
 from .base import LabFigure
 
 
@@ -44,7 +44,7 @@ class Readouts(LabFigure):
         return brief(math.sqrt(2 * loss) * run.task.target_scaling.unit, 3)
 
 
-class Counts(LabFigure):
+class Totals(LabFigure):
     """Those that training does not change."""
 
     still = True

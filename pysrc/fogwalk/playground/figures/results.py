@@ -8,12 +8,12 @@ from ...ui.figure import action, aside
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import brief, fixed
 from ...ui.refusal import quoted
-from ..explanations import why
-from ..heads import SIGN
-from ..importance import harm_by_column
+from ..data.names import short_names
 from ..lab import Lab
-from ..names import short_names
+from ..learning.importance import harm_by_column
+from ..learning.scoring import SIGN
 from .base import LabFigure, index_in, read_typed, scroller, typed
+from .explanations import why
 
 LIVE_KNOBS = 1000  # a larger network's answers wait for a pause
 MOST_FIELDS, MOST_BARS = 60, 10
@@ -50,7 +50,7 @@ class Results(LabFigure):
         outputs, classes = task.outputs(scores), data.classes
         answer = classes[int(winner([s.data for s in scores]))] if classes else brief(outputs[0])
         labels = [f"chance of {name}" for name in classes[-len(outputs) :]]
-        if task.head is SIGN:
+        if task.scoring is SIGN:
             labels = ["output, from −1 to 1"]
         details = [
             tag("li", f"{label}: ", tag("span", fixed(output, 5), data_readout="output"))

@@ -4,10 +4,10 @@ from ...training.history import Moment
 from ...ui.controls import button, slider
 from ...ui.figure import action, view
 from ...ui.markup import Html, join, tag
-from ..explanations import explained
+from ..keeping.shelf import ITEMS, Card
 from ..lab import Lab
-from ..shelf import ITEMS, Card
 from .base import LabFigure
+from .explanations import explained
 
 
 def listed(lab: Lab) -> list[Card]:

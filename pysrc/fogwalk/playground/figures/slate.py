@@ -9,9 +9,9 @@ from ...ui.controls import button
 from ...ui.figure import Palette, Pixels, Redraw, action, aside, picture, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import fixed
-from ..digits import as_image, ink_of
-from ..heads import softmax
+from ..data.digits import as_image, ink_of
 from ..lab import Lab
+from ..learning.scoring import softmax
 from .base import LabFigure
 from .images import in_ink
 

@@ -7,12 +7,12 @@ from ...ui.controls import button, select
 from ...ui.figure import Palette, Pixels, Redraw, action, drawing, picture, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import brief
-from ..explanations import explained
-from ..kinds import as_text
 from ..lab import Lab
-from ..settings import LOOKS, depth_of_change
-from ..sweep import RATES, Trial, sweep
+from ..learning.sweep import RATES, Trial, sweep
+from ..settings.kinds import as_text
+from ..settings.schema import LOOKS, depth_of_change
 from .base import NO_PIXELS, LabFigure
+from .explanations import explained
 
 SIZE, ACROSS = 56, 4
 CELL_WIDTH, CELL_HEIGHT = 60, 96  # a picture, with room for its caption
@@ -84,7 +84,7 @@ class Sweep(LabFigure):
         if self.has_images or not self.trials:
             return NO_PIXELS
         run = self.lab.run
-        paint = run.task.head.paint(len(run.gauge.scores), palette, strongest=0.8)
+        paint = run.task.scoring.paint(len(run.gauge.scores), palette, strongest=0.8)
         pixels = end_to_end(
             paint(run.survey(trial.moment.knobs, run.gauge.scores, SIZE))
             for trial in self.trials.values()

@@ -4,9 +4,9 @@ from ...ui.controls import button
 from ...ui.figure import Redraw, action, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import brief
-from ..explanations import why
-from ..settings import read_setting
+from ..settings.schema import read_setting
 from .base import LabFigure
+from .explanations import why
 
 
 class Transport(LabFigure):

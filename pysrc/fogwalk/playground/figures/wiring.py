@@ -7,8 +7,8 @@ from ...draw.shading import end_to_end
 from ...draw.wiring import THUMBNAIL_STRENGTH, Layout, draw_wires, lay_out, thumbnails
 from ...ui.figure import Palette, Pixels, aside, picture
 from ...ui.markup import Html
-from ..heads import NUMBER, SOFTMAX
-from ..task import Task
+from ..learning.scoring import NUMBER, SOFTMAX
+from ..learning.task import Task
 from .base import NO_PIXELS, LabFigure
 
 MOST_DRAWN_INPUTS = 16  # more are drawn as one bundle
@@ -42,7 +42,7 @@ class Wiring(LabFigure):
         if self.has_images:
             return NO_PIXELS
         run, look = self.lab.run, (2, palette, self.lab.settings.discretize, THUMBNAIL_STRENGTH)
-        layout, head = layout_of(run.task), run.task.head
+        layout, head = layout_of(run.task), run.task.scoring
         inputs = (
             [array("f", [0]) * layout.size**2]
             if is_bundled(run.task)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from ..data import Column
+from ..data.dataset import Column
 from .header import mostly_numbers
 from .numerals import MISSING, is_missing, is_number, read_number, read_numbers, without_unit
 from .sheet import Cells

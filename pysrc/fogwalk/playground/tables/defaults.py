@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...ui.numbers import counted
 from ...ui.refusal import Refusal, quoted
-from ..settings import MOST_CLASSES, MOST_INPUTS
+from ..settings.schema import MOST_CLASSES, MOST_INPUTS
 from .columns import NUMBERS
 from .header import find_header
 from .selection import TARGET_NAME, Selection, wrong_count

@@ -1,6 +1,6 @@
 """The penguins. Everyone has this table, so a link can say which of its columns to use."""
 
-from ..settings import Settings
+from ..settings.schema import Settings
 from .defaults import finish, select_columns
 from .selection import Selection
 from .text import read_text

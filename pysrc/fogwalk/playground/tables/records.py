@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from ...ui.refusal import Refusal
-from ..data import Data
-from ..shelf import Shelf
+from ..data.dataset import Data
+from ..keeping.shelf import Shelf
 from .columns import EXACT, NUMBERS
 from .selection import Selection
 from .sheet import Cells, Sheet

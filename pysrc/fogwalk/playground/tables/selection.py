@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...ui.refusal import Refusal, quoted
-from ..data import Column, Data
-from ..encoding import input_count
-from ..settings import MOST_CLASSES, MOST_INPUTS, MOST_POINTS
+from ..data.dataset import Column, Data
+from ..learning.encoder import input_count
+from ..settings.schema import MOST_CLASSES, MOST_INPUTS, MOST_POINTS
 from .columns import NUMBERS, Parsed, as_categories, as_numbers
 from .numerals import is_missing
 from .sheet import Sheet, too_many_rows

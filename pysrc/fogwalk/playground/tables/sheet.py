@@ -6,7 +6,7 @@ from typing import TypeVar
 from unicodedata import normalize
 
 from ...ui.refusal import Refusal, quoted
-from ..settings import MOST_INPUTS, MOST_POINTS
+from ..settings.schema import MOST_INPUTS, MOST_POINTS
 
 MOST_BYTES = 10_000_000
 MOST_LINES = MOST_POINTS + 100  # with titles, headers and footnotes

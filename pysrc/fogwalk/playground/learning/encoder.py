@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .data import Column, Data
-from .parts import FEATURES
-from .settings import Settings
+from ..data.dataset import Column, Data
+from ..settings.parts import FEATURES
+from ..settings.schema import Settings
 
 # Real data is brought to about the size of the made-up data, so that the same settings suit both.
 PAIR_SPREAD, SPREAD, TARGET_SPREAD = 2.0, 1.0, 0.5
@@ -50,8 +50,8 @@ def input_count(column: Column) -> int:
     return len(flagged(len(column.categories))) or 1
 
 
-class Encoding(NamedTuple):
-    """Two tasks with the same encoding can use the same network."""
+class Encoder(NamedTuple):
+    """Two tasks with the same encoder can use the same network."""
 
     scalings: tuple[Scaling, ...]
     plain: tuple[tuple[int, int], ...]  # each column that goes in, with its count of categories
@@ -83,7 +83,7 @@ class Encoding(NamedTuple):
         return found + [(FEATURES[key].label, self.extras_of) for key in self.extras]
 
 
-def encoding_for(settings: Settings, data: Data, scalings: tuple[Scaling, ...]) -> Encoding:
+def encoder_for(settings: Settings, data: Data, scalings: tuple[Scaling, ...]) -> Encoder:
     left_out = set()
     if len(data.columns) == 2:  # with more, each column has a tick of its own
         left_out = {
@@ -92,7 +92,7 @@ def encoding_for(settings: Settings, data: Data, scalings: tuple[Scaling, ...]) 
     plain = [(n, len(c.categories)) for n, c in enumerate(data.columns) if n not in left_out]
     extras = tuple(key for key in settings.features if key in extras_for(data))
     axes = (data.axes[0], data.axes[-1]) if extras else ()
-    return Encoding(scalings, tuple(plain), extras, axes)
+    return Encoder(scalings, tuple(plain), extras, axes)
 
 
 def extras_for(data: Data) -> list[str]:

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 
-from ..ui.refusal import Refusal, quoted
+from ...ui.refusal import Refusal, quoted
 from .kinds import FLAG, MOST_LAYERS, SEED, SHAPE, Kind, choice, number, several
 from .parts import ACTIVATIONS, CLASS_PATTERNS, FEATURES, NUMBER_PATTERNS, OPTIMIZERS
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from ..ui.asked import question_in, texts_in, with_question
-from ..ui.refusal import Refusal, quoted
+from ...ui.asked import question_in, texts_in, with_question
+from ...ui.refusal import Refusal, quoted
 from .kinds import as_text
-from .settings import (
+from .schema import (
     DEFAULTS,
     HIDEABLE,
     SETTINGS,

@@ -7,24 +7,24 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from ..engine import MLP, Value
-from ..engine.network import Weight
-from ..engine.training import Point
-from ..training.wide import side_by_side
-from .data import Data
-from .digits import INK, ink_of
-from .encoding import Encoding, Scaling, encoding_for, scalings_from
-from .heads import choose_head
-from .parts import ACTIVATIONS
-from .settings import TABLES, Settings
+from ...engine import MLP, Value
+from ...engine.network import Weight
+from ...engine.training import Point
+from ...training.wide import side_by_side
+from ..data.dataset import Data
+from ..data.digits import INK, ink_of
+from ..settings.parts import ACTIVATIONS
+from ..settings.schema import TABLES, Settings
+from .encoder import Encoder, Scaling, encoder_for, scalings_from
+from .scoring import choose_scoring
 
 REAL = (*TABLES, "digits")
 FEW_INPUTS = 8  # with more, the first weights start smaller, so that their sum is no larger
 
 
-def layer_sizes(settings: Settings, data: Data, encoding: Encoding) -> list[int]:
+def layer_sizes(settings: Settings, data: Data, encoder: Encoder) -> list[int]:
     outputs = len(data.classes) if len(data.classes) > 2 else 1
-    return [len(encoding.inputs(data)), *settings.shape, outputs]
+    return [len(encoder.inputs(data)), *settings.shape, outputs]
 
 
 class Task:
@@ -36,15 +36,15 @@ class Task:
     def __init__(self, settings: Settings, data: Data, scalings: Sequence[Scaling] = ()) -> None:
         self.settings, self.data = settings, data
         self.is_real = settings.source in REAL and data.size > 0
-        self.head = choose_head(len(data.classes), settings.loss)
+        self.scoring = choose_scoring(len(data.classes), settings.loss)
         self.order = list(range(data.size))
         Random(f"split {settings.seed}").shuffle(self.order)
         share = 100 if settings.source == "drawn" else settings.train_share
         self.learned = math.ceil(data.size * share / 100)
-        self.encoding = encoding_for(settings, data, tuple(scalings) or self.own_scalings())
-        self.target_scaling = self.encoding.scalings[-1]
-        self.input_names = [name for name, _ in self.encoding.inputs(data)]
-        self.sizes = layer_sizes(settings, data, self.encoding)
+        self.encoder = encoder_for(settings, data, tuple(scalings) or self.own_scalings())
+        self.target_scaling = self.encoder.scalings[-1]
+        self.input_names = [name for name, _ in self.encoder.inputs(data)]
+        self.sizes = layer_sizes(settings, data, self.encoder)
 
     def own_scalings(self) -> tuple[Scaling, ...]:
         if self.data.pixels:
@@ -67,7 +67,7 @@ class Task:
         if self.data.pixels:
             numbers = ink_of(self.data.pixels)
         else:
-            numbers = side_by_side(list(self.encoding([c.values for c in self.data.columns])))
+            numbers = side_by_side(list(self.encoder([c.values for c in self.data.columns])))
         width = self.sizes[0]
         inputs = (numbers[row * width : (row + 1) * width] for row in self.order)
         return list(zip(inputs, self.answers, strict=True))
@@ -107,8 +107,8 @@ class Task:
 
     def scores(self, model: MLP, row: Sequence[float]) -> list[Value]:
         """For one value of each column, in the data's own units."""
-        return model.outputs([x for (x,) in self.encoding([[value] for value in row])])[-1]
+        return model.outputs([x for (x,) in self.encoder([[value] for value in row])])[-1]
 
     def outputs(self, scores: Sequence[Value]) -> list[float]:
         """What the page reports for some scores. A number comes back in the target's own units."""
-        return [self.target_scaling.undo(output.data) for output in self.head.outputs(scores)]
+        return [self.target_scaling.undo(output.data) for output in self.scoring.outputs(scores)]

@@ -4,21 +4,21 @@ from os import urandom
 from time import perf_counter
 from typing import Any
 
-from ..draw.curves import places_of
-from .bench import Experiment
-from .data import Data
+from ...draw.curves import places_of
+from ..data.dataset import Data
+from ..learning.bench import Experiment
+from ..supply import Supply
+from .labels import story_of
 from .run_file import REWIND_NUMBERS, as_json, data_part, outline_of
 from .shelf import Shelf
-from .sources import Sources
-from .story import story_of
 
 # While it trains, a run is written in brief, and seldom enough to cost a hundredth of the time.
 BRIEF_NUMBERS, SHORTEST_REST, REST_FACTOR = 10_000, 1.0, 100
 
 
 class Logbook:
-    def __init__(self, shelf: Shelf, sources: Sources) -> None:
-        self.shelf, self.sources = shelf, sources
+    def __init__(self, shelf: Shelf, supply: Supply) -> None:
+        self.shelf, self.supply = shelf, supply
         self.data_key: tuple[Data | None, str] = None, ""
         self.turn_to("")
 
@@ -58,7 +58,7 @@ class Logbook:
         content: dict[str, Any] = outline_of(experiment, most_numbers) | {"data": self.data_key[1]}
         parts = [self.data_key[1]]
         if experiment.table and settings.source == "table":
-            content["table"] = self.sources.pack_table(experiment.table)
+            content["table"] = self.supply.pack_table(experiment.table)
             parts.append(content["table"]["sheet"])
         old = self.shelf.cards[name].parts if name in self.shelf.cards else ()
         self.shelf.put(name, story_of(experiment), content, parts, places_of(experiment.history))

@@ -2,13 +2,13 @@
 
 from textwrap import fill
 
-from .digits import PIXELS
-from .links import write_link
-from .parts import ACTIVATIONS, FEATURES, OPTIMIZERS
-from .run import TaskRun
-from .scripts import HEADS, PLAIN, PREDICT, SHARED, TORCH
-from .settings import Settings
-from .task import Task
+from ..data.digits import PIXELS
+from ..learning.run import TaskRun
+from ..learning.task import Task
+from ..settings.links import write_link
+from ..settings.parts import ACTIVATIONS, FEATURES, OPTIMIZERS
+from ..settings.schema import Settings
+from .templates import PLAIN, PREDICT, SCORINGS, SHARED, TORCH
 
 
 def plain_python(run: TaskRun) -> str:
@@ -50,17 +50,17 @@ def wrapped(source: str, indent: int) -> str:
 
 
 def common(run: TaskRun) -> dict[str, str]:
-    task, encoding, lines = run.task, run.task.encoding, []
+    task, encoder, lines = run.task, run.task.encoder, []
     for layer in run.model_now().layers:
         neurons = [f"{[knob.data for knob in neuron.parameters()]}," for neuron in layer.neurons]
         lines += ["    [", *(wrapped(neuron, 8) for neuron in neurons), "    ],"]
-    columns = zip(task.data.columns, encoding.scalings, strict=False)
+    columns = zip(task.data.columns, encoder.scalings, strict=False)
     extras = ""
-    if encoding.extras:
-        sources = ", ".join(FEATURES[key].source for key in encoding.extras)
-        extras = "\n    x, y = numbers[{}], numbers[{}]".format(*encoding.extras_of)
+    if encoder.extras:
+        sources = ", ".join(FEATURES[key].source for key in encoder.extras)
+        extras = "\n    x, y = numbers[{}], numbers[{}]".format(*encoder.extras_of)
         extras += f"\n    inputs += [{sources}]"
-    used = [index for index, _ in encoding.plain]
+    used = [index for index, _ in encoder.plain]
     shared = SHARED.format(
         columns="\n".join(f"    {(c.name, *by, list(c.categories))!r}," for c, by in columns),
         target=repr(task.data.target.name),
@@ -77,5 +77,5 @@ def common(run: TaskRun) -> dict[str, str]:
             "given": "across, up",
             "passed": "up, across" if run.plane.axes[0] else "across, up",
         }
-    head = HEADS[task.head.name]
-    return {**head, **names, "shared": shared, "predict": PREDICT.format(**head, **names)}
+    scoring = SCORINGS[task.scoring.name]
+    return {**scoring, **names, "shared": shared, "predict": PREDICT.format(**scoring, **names)}

@@ -1,7 +1,7 @@
 """Where the course explains each control."""
 
-from ..ui.markup import Child, Html, tag
-from .settings import SETTINGS
+from ...ui.markup import Child, Html, tag
+from ..settings.schema import SETTINGS
 
 # A control goes by its link key, or else by the words that name it on the page.
 SECTIONS = {

@@ -4,9 +4,9 @@ from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .. import datasets
-from ..ui.numbers import brief
-from .settings import Settings
+from ... import datasets
+from ...ui.numbers import brief
+from ..settings.schema import Settings
 
 Dot = tuple[float, float, float]  # across, up, and the answer: a number, or a class counted from 0
 DRAWN_CLASSES = "ABCDEF"

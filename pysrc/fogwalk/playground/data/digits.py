@@ -6,8 +6,8 @@ from array import array
 from collections.abc import Sequence
 from itertools import pairwise, product
 
-from ..draw.chart import Place
-from .data import Column, Data
+from ...draw.chart import Place
+from .dataset import Column, Data
 
 SIDE, PIXELS, INK = 28, 28 * 28, 255.0
 BOX = 20  # the data set's digits were scaled to fit a square of this side, then centred by weight

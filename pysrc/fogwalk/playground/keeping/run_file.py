@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import Any
 
-from ..training.history import Moment
-from ..training.records import packed
-from .bench import Experiment
-from .data import Data
-from .encoding import encoding_for
-from .kinds import as_text
-from .links import as_texts
-from .task import layer_sizes
+from ...training.history import Moment
+from ...training.records import packed
+from ..data.dataset import Data
+from ..learning.bench import Experiment
+from ..learning.encoder import encoder_for
+from ..learning.task import layer_sizes
+from ..settings.kinds import as_text
+from ..settings.links import as_texts
 
 FORMAT, VERSION = "fogwalk-run", 2
 MOST_MOMENTS, MOST_RUN_BYTES = 2000, 60_000_000
@@ -23,7 +23,7 @@ def write_run(experiment: Experiment) -> str:
     """The last moment's knobs are spelt out, for other programs to read."""
     settings, data, _, history, scalings = experiment
     numbers, described = iter(history[-1].knobs), outline_of(experiment, REWIND_NUMBERS)
-    sizes = layer_sizes(settings, data, encoding_for(settings, data, tuple(scalings)))
+    sizes = layer_sizes(settings, data, encoder_for(settings, data, tuple(scalings)))
     layers = [
         [{"weights": list(islice(numbers, inputs)), "bias": next(numbers)} for _ in range(neurons)]
         for inputs, neurons in pairwise(sizes)

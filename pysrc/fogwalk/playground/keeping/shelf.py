@@ -12,9 +12,9 @@ from hashlib import sha256
 from time import time
 from typing import Any, NamedTuple
 
-from ..draw.chart import Place
-from ..ui.refusal import Refusal
-from ..ui.store import Store
+from ...draw.chart import Place
+from ...ui.refusal import Refusal
+from ...ui.store import Store
 
 ITEMS, PARTS = "runs/item/", "runs/part/"
 MOST = {"run": 8, "table": 5, "drawing": 4}  # of each kind, so that training never costs a table

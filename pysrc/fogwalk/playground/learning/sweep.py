@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import NamedTuple
 
-from ..training.history import Moment
-from ..training.run import BlewUp
+from ...training.history import Moment
+from ...training.run import BlewUp
 from .run import TaskRun
 
 RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from ..ui.host import Host
 from ..ui.numbers import counted
 from ..ui.refusal import Refusal, quoted
-from .bench import Experiment
-from .data import NO_DATA, Data, Dot, drawn, made_up
-from .digits import read_digits
-from .settings import PUBLIC_DATA, Settings
-from .shelf import Shelf
+from .data.dataset import NO_DATA, Data, Dot, drawn, made_up
+from .data.digits import read_digits
+from .keeping.shelf import Shelf
+from .learning.bench import Experiment
+from .settings.schema import PUBLIC_DATA, Settings
 
 if TYPE_CHECKING:  # most visits need no table, so that code is imported on demand
     from .tables.selection import Selection
@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # most visits need no table, so that code is imported on dema
 DRAWING = "pen/drawing"
 
 
-class Sources:
+class Supply:
     def __init__(self, host: Host, shelf: Shelf) -> None:
         self.host, self.shelf = host, shelf
         self.penguins: Selection | None = None

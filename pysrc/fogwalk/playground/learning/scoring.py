@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any, NamedTuple, cast
 
-from ..draw.shading import STRONGEST, Paint
-from ..engine import Value, cross_entropy, squared_error
-from ..engine.arithmetic import larger, unless_zero
-from ..engine.losses import Loss, Scores
-from ..training.gauge import winner
-from ..ui.figure import Palette
+from ...draw.shading import STRONGEST, Paint
+from ...engine import Value, cross_entropy, squared_error
+from ...engine.arithmetic import larger, unless_zero
+from ...engine.losses import Loss, Scores
+from ...training.gauge import winner
+from ...ui.figure import Palette
 
 
-class Head(NamedTuple):
+class Scoring(NamedTuple):
     name: str
     loss: Loss
     outputs: Callable[[Sequence[Value]], list[Value]]
@@ -49,20 +49,20 @@ def softmax(scores: Sequence[Value]) -> list[Value]:
     return [size / total for size in sizes]
 
 
-NUMBER = Head("number", half_squared_error, list, "loss = ½ (score − target)²")
-SIGN = Head(
+NUMBER = Scoring("number", half_squared_error, list, "loss = ½ (score − target)²")
+SIGN = Scoring(
     "sign",
     sign_error,
     lambda scores: [scores[0].tanh()],
     "loss = ½ (tanh(score) − target)², where the target is −1 or +1",
 )
-CHANCE = Head(
+CHANCE = Scoring(
     "chance",
     cross_entropy,
     lambda scores: [scores[0].sigmoid()],
     "loss = −log(chance of the right class), where sigmoid(score) is the second class’s chance",
 )
-SOFTMAX = Head(
+SOFTMAX = Scoring(
     "softmax",
     cross_entropy,
     softmax,
@@ -70,7 +70,7 @@ SOFTMAX = Head(
 )
 
 
-def choose_head(classes: int, loss: str) -> Head:
+def choose_scoring(classes: int, loss: str) -> Scoring:
     if classes == 2:
         return SIGN if loss == "squared" else CHANCE
     return SOFTMAX if classes else NUMBER

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ..ui.numbers import NOTHING, brief, counted, fixed
-from ..ui.refusal import quoted
-from .bench import Experiment
-from .kinds import as_text
-from .settings import (
+from ...ui.numbers import NOTHING, brief, counted, fixed
+from ...ui.refusal import quoted
+from ..learning.bench import Experiment
+from ..settings.kinds import as_text
+from ..settings.schema import (
     CHOICE_OF_DATA,
     DATA_LABELS,
     LOOKS,

@@ -5,8 +5,8 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from ..compiler.evaluator import Column
-from ..training.gauge import marker
+from ...compiler.evaluator import Column
+from ...training.gauge import marker
 from .run import TaskRun
 from .task import Task
 
@@ -38,7 +38,7 @@ def candidates(run: TaskRun) -> tuple[int, ...]:
     sizes = dict.fromkeys(range(len(task.data.columns)), 0.0)
     if len(sizes) > MOST_COLUMNS:
         inputs, neurons = task.sizes[:2]
-        for place, (_, columns) in enumerate(task.encoding.inputs(task.data)):
+        for place, (_, columns) in enumerate(task.encoder.inputs(task.data)):
             weights = knobs[place : (inputs + 1) * neurons : inputs + 1]
             sizes[columns[0]] = max(sizes[columns[0]], sum(map(abs, weights)))
     return tuple(sorted(sorted(sizes, key=sizes.__getitem__)[-MOST_COLUMNS:]))
@@ -51,12 +51,12 @@ def shuffles(task: Task, columns: tuple[int, ...]) -> Shuffles:
     # A few rows are gone through several times, so that one lucky shuffle counts for little.
     tested = [task.tested[n % len(task.tested)] for n in range(count)]
     values = [[c.values[task.order[n]] for n in tested] for c in task.data.columns]
-    plain = [array("f", column) for column in task.encoding(values)]
+    plain = [array("f", column) for column in task.encoder(values)]
     inputs, random = [column * copies for column in plain], Random(0)
-    sources = [made_from for _, made_from in task.encoding.inputs(task.data)]
+    sources = [made_from for _, made_from in task.encoder.inputs(task.data)]
     for copy, column in enumerate(columns, 1):
         mixed = [*values[:column], random.sample(values[column], count), *values[column + 1 :]]
-        own = task.encoding._replace(plain=tuple(p for p in task.encoding.plain if p[0] == column))
+        own = task.encoder._replace(plain=tuple(p for p in task.encoder.plain if p[0] == column))
         changed = [n for n, made_from in enumerate(sources) if made_from == (column,)]
         changed += range(len(sources) - len(own.extras), len(sources))
         for place, numbers in zip(changed, own(mixed), strict=True):

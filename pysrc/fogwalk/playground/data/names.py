@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 from os.path import commonprefix
 
-from ..ui.refusal import shortened
+from ...ui.refusal import shortened
 
 
 @lru_cache(maxsize=32)

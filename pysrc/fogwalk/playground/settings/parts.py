@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..datasets import CATALOGUE
-from ..engine import SGD, Adam, Momentum, RMSProp, Value, network
+from ...datasets import CATALOGUE
+from ...engine import SGD, Adam, Momentum, RMSProp, Value, network
 
 
 class Feature(NamedTuple):
@@ -14,14 +14,14 @@ class Feature(NamedTuple):
     source: str
 
 
-class Activation(NamedTuple):
+class ActivationChoice(NamedTuple):
     label: str
     function: network.Activation
     source: str
     torch_module: str
 
 
-class Optimizer(NamedTuple):
+class OptimizerChoice(NamedTuple):
     label: str
     make: type[SGD]
     torch_source: str
@@ -41,15 +41,21 @@ FEATURES = {
 }
 
 ACTIVATIONS = {
-    "tanh": Activation("Tanh", Value.tanh, "math.tanh(total)", "Tanh"),
-    "relu": Activation("ReLU", Value.relu, "max(total, 0.0)", "ReLU"),
-    "sigmoid": Activation("Sigmoid", Value.sigmoid, "(1 + math.tanh(total / 2)) / 2", "Sigmoid"),
-    "linear": Activation("Linear", None, "total", "Identity"),
+    "tanh": ActivationChoice("Tanh", Value.tanh, "math.tanh(total)", "Tanh"),
+    "relu": ActivationChoice("ReLU", Value.relu, "max(total, 0.0)", "ReLU"),
+    "sigmoid": ActivationChoice(
+        "Sigmoid", Value.sigmoid, "(1 + math.tanh(total / 2)) / 2", "Sigmoid"
+    ),
+    "linear": ActivationChoice("Linear", None, "total", "Identity"),
 }
 
 OPTIMIZERS = {
-    "sgd": Optimizer("Plain descent (SGD)", SGD, "SGD(model.parameters(), lr=RATE)"),
-    "momentum": Optimizer("Momentum", Momentum, "SGD(model.parameters(), lr=RATE, momentum=0.9)"),
-    "rmsprop": Optimizer("RMSProp", RMSProp, "RMSprop(model.parameters(), lr=RATE, alpha=0.9)"),
-    "adam": Optimizer("Adam", Adam, "Adam(model.parameters(), lr=RATE)"),
+    "sgd": OptimizerChoice("Plain descent (SGD)", SGD, "SGD(model.parameters(), lr=RATE)"),
+    "momentum": OptimizerChoice(
+        "Momentum", Momentum, "SGD(model.parameters(), lr=RATE, momentum=0.9)"
+    ),
+    "rmsprop": OptimizerChoice(
+        "RMSProp", RMSProp, "RMSprop(model.parameters(), lr=RATE, alpha=0.9)"
+    ),
+    "adam": OptimizerChoice("Adam", Adam, "Adam(model.parameters(), lr=RATE)"),
 }

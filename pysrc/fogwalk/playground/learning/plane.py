@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from random import Random
 
-from ..datasets import EDGE
-from ..draw.chart import Chart, Scale, Unticked
-from .data import Column, Dot
-from .encoding import Encoding
-from .names import short_names
+from ...datasets import EDGE
+from ...draw.chart import Chart, Scale, Unticked
+from ..data.dataset import Column, Dot
+from ..data.names import short_names
+from .encoder import Encoder
 from .task import Task
 
 SCATTER = 0.3  # how far points stray from their category's line, so as not to hide each other
@@ -62,15 +62,15 @@ class Plane:
 
     def grid(self, size: int) -> Sequence[Sequence[float]]:
         """Each input, at each pixel of a square picture."""
-        return inputs_over(self.task.encoding, self.chart, self.axes, self.typical, size)
+        return inputs_over(self.task.encoder, self.chart, self.axes, self.typical, size)
 
 
 @lru_cache(maxsize=8)
 def inputs_over(
-    encoding: Encoding, chart: Chart, axes: tuple[int, ...], held: tuple[float, ...], size: int
+    encoder: Encoder, chart: Chart, axes: tuple[int, ...], held: tuple[float, ...], size: int
 ) -> Sequence[Sequence[float]]:
     xs = chart.across.spread(size) * size
     ys = [y for y in reversed(chart.up.spread(size)) for _ in range(size)]
     varied = dict(zip(axes, (xs, ys), strict=False))
-    inputs = encoding([varied.get(index, [value]) for index, value in enumerate(held)])
+    inputs = encoder([varied.get(index, [value]) for index, value in enumerate(held)])
     return [array("f", column) * (size * size // len(column)) for column in inputs]

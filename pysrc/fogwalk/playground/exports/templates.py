@@ -1,4 +1,4 @@
-"""The text of the exported programs, with gaps for export.py to fill."""
+"""The text of the exported programs, with gaps for programs.py to fill."""
 
 SHARED = """\
 # Each is (name, centre, unit, words). The network works with (value - centre) / unit. A column of
@@ -144,7 +144,7 @@ if __name__ == "__main__":
     print(f"After 10 more epochs: {{loss(TRAIN).item():.5f}}")
 '''
 
-HEADS = {
+SCORINGS = {
     "number": {
         "meaning": "The predicted number, in a list of one.",
         "plain_outputs": "return [TARGET[0] + TARGET[1] * scores[0]]",

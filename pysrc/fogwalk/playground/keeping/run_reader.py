@@ -7,22 +7,22 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from ..compiler.checks import LARGEST_FLOAT32
-from ..compiler.knobs import flat
-from ..training.history import Moment
-from ..training.records import unpacked
-from ..training.run import RUNAWAY
-from ..ui.refusal import Refusal
-from .bench import Experiment
-from .data import Data, drawn, from_rows
-from .encoding import Scaling, encoding_for, input_count, scalings_from
-from .links import read_settings
-from .parts import OPTIMIZERS
-from .run import RECIPE_KEYS, Recipe
+from ...compiler.checks import LARGEST_FLOAT32
+from ...compiler.knobs import flat
+from ...training.history import Moment
+from ...training.records import unpacked
+from ...training.run import RUNAWAY
+from ...ui.refusal import Refusal
+from ..data.dataset import Data, drawn, from_rows
+from ..learning.bench import Experiment
+from ..learning.encoder import Scaling, encoder_for, input_count, scalings_from
+from ..learning.run import RECIPE_KEYS, Hyperparameters
+from ..learning.task import REAL, Task, layer_sizes
+from ..settings.links import read_settings
+from ..settings.parts import OPTIMIZERS
+from ..settings.schema import MOST_CLASSES, MOST_INPUTS, MOST_POINTS, SETTINGS, TABLES, Settings
+from ..tables.numerals import LARGEST, SMALLEST
 from .run_file import FORMAT, MOST_MOMENTS, VERSION
-from .settings import MOST_CLASSES, MOST_INPUTS, MOST_POINTS, SETTINGS, TABLES, Settings
-from .tables.numerals import LARGEST, SMALLEST
-from .task import REAL, Task, layer_sizes
 
 
 def parse_run(content: bytes | str) -> dict[str, Any]:
@@ -68,8 +68,8 @@ def read_run(document: dict[str, Any], digits: Data | None = None) -> Experiment
 
 def read_version_1(document: dict[str, Any], settings: Settings, data: Data) -> Experiment:
     """It scaled a table by all its rows, and has knobs only for its last moment."""
-    task, recipe = Task(settings, data), Recipe.of(settings)
-    scalings = scalings_from(data, task.order) if task.is_real else task.encoding.scalings
+    task, recipe = Task(settings, data), Hyperparameters.of(settings)
+    scalings = scalings_from(data, task.order) if task.is_real else task.encoder.scalings
     curve = [*document["losses"], (document["epochs"], None, None)]
     history = [
         Moment(age, train, test, recipe=recipe if age else None) for age, train, test in curve
@@ -86,7 +86,7 @@ def read_version_2(document: dict[str, Any], settings: Settings, data: Data) -> 
             texts = dict(zip(RECIPE_KEYS, part["recipe"].split(), strict=True))
             trained_with, notices = read_settings(texts)
             require(not notices, "its history has settings that are unknown here")
-            recipe = Recipe.of(trained_with)._replace(then_edited=bool(part.get("edited")))
+            recipe = Hyperparameters.of(trained_with)._replace(then_edited=bool(part.get("edited")))
         knobs, *memories = map(unpacked, part.get("state", [""]))
         return Moment(part["epoch"], train, test, {}, knobs, tuple(memories), recipe)
 
@@ -102,7 +102,7 @@ def read_version_2(document: dict[str, Any], settings: Settings, data: Data) -> 
 
 def sizes_of(experiment: Experiment) -> list[int]:
     settings, data = experiment[:2]
-    return layer_sizes(settings, data, encoding_for(settings, data, tuple(experiment.scalings)))
+    return layer_sizes(settings, data, encoder_for(settings, data, tuple(experiment.scalings)))
 
 
 def with_layers(experiment: Experiment, document: dict[str, Any]) -> Experiment:

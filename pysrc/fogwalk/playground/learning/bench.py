@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..training.history import Moment
-from ..training.wide import gauge_for
-from .data import Data
-from .encoding import Scaling, encoding_for
+from ...training.history import Moment
+from ...training.wide import gauge_for
+from ..data.dataset import Data
+from ..settings.schema import Settings
+from .encoder import Scaling, encoder_for
 from .run import TaskRun
-from .settings import Settings
 from .task import Task
 
 if TYPE_CHECKING:
-    from .tables.selection import Selection
+    from ..tables.selection import Selection
 
 BUILDING_SECONDS = 0.04  # to a frame: a small network is ready in one, and a large one takes turns
 
@@ -48,7 +48,7 @@ class Bench:
         """With its whole history, even if the run has been rewound."""
         if self.building:
             return self.plan
-        scalings = self.run.task.encoding.scalings
+        scalings = self.run.task.encoder.scalings
         return self.plan._replace(history=self.run.history, scalings=scalings)
 
     def up_to_now(self) -> Experiment:
@@ -67,8 +67,8 @@ class Bench:
         """If a plan differs only in how the same network's data is shown, take it, and say so."""
         if self.building or plan.data._replace(axes=self.plan.data.axes) != self.plan.data:
             return False
-        encoding = self.run.task.encoding
-        if encoding_for(plan.settings, plan.data, encoding.scalings) != encoding:
+        encoder = self.run.task.encoder
+        if encoder_for(plan.settings, plan.data, encoder.scalings) != encoder:
             return False
         self.plan = plan
         self.run.look_along(plan.data.axes)
@@ -81,7 +81,7 @@ class Bench:
         yield
         model = task.new_model()
         yield
-        gauge = gauge_for(model, task.head.loss, points, task.learned)
+        gauge = gauge_for(model, task.scoring.loss, points, task.learned)
         if points:
             _ = gauge.at_points  # compiled in a turn of its own
         yield

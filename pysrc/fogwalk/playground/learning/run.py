@@ -6,32 +6,32 @@ from functools import partial
 from typing import NamedTuple
 from weakref import proxy
 
-from ..compiler.evaluator import Column
-from ..compiler.trainer import Trainer
-from ..engine import MLP
-from ..engine.optimizers import pruning
-from ..training.gauge import Gauge
-from ..training.history import Moment, next_milestone
-from ..training.run import Run
-from ..ui.pace import Pace
-from .parts import OPTIMIZERS
+from ...compiler.evaluator import Column
+from ...compiler.trainer import Trainer
+from ...engine import MLP
+from ...engine.optimizers import pruning
+from ...training.gauge import Gauge
+from ...training.history import Moment, next_milestone
+from ...training.run import Run
+from ...ui.pace import Pace
+from ..settings.parts import OPTIMIZERS
+from ..settings.schema import SETTINGS, TRAINING, Settings
 from .plane import Plane
-from .settings import SETTINGS, TRAINING, Settings
 from .task import Task
 
 RECIPE_KEYS = [key for key, setting in SETTINGS.items() if setting.changes == TRAINING]
 FEWEST_EPOCHS = 2  # between measurements, which for a large network cost a good part of an epoch
 
 
-class Recipe(NamedTuple):
+class Hyperparameters(NamedTuple):
     """How a stretch of a run was trained."""
 
     values: tuple[object, ...]  # for RECIPE_KEYS
     then_edited: bool = False  # a knob was typed over at its end
 
     @staticmethod
-    def of(settings: Settings) -> "Recipe":
-        return Recipe(tuple(map(settings.at, RECIPE_KEYS)))
+    def of(settings: Settings) -> "Hyperparameters":
+        return Hyperparameters(tuple(map(settings.at, RECIPE_KEYS)))
 
     def applied_to(self, settings: Settings) -> Settings:
         return settings.with_values(**dict(zip(RECIPE_KEYS, self.values, strict=True)))
@@ -43,7 +43,7 @@ class TaskRun(Run):
     def __init__(self, task: Task, model: MLP, gauge: Gauge, past: Sequence[Moment] = ()) -> None:
         self.task, self.gauge, self.pace = task, gauge, Pace()
         self.plane = Plane(task, task.data.axes)
-        self.settings, self.recipe = task.settings, Recipe.of(task.settings)
+        self.settings, self.recipe = task.settings, Hyperparameters.of(task.settings)
         # With no cycle, a run's compiled code is freed the moment that the run is replaced.
         new_trainer = partial(TaskRun.new_trainer, proxy(self))
         super().__init__(model, new_trainer, gauge.grade, past, in_epochs=True, rewinds=True)
@@ -52,11 +52,11 @@ class TaskRun(Run):
         size = None if self.settings.batch_size == "all" else self.settings.batch_size
         optimizer = pruning(OPTIMIZERS[self.settings.optimizer].make)(self.parameters)
         points = self.task.points[: self.task.learned]
-        return Trainer(self.model, points, optimizer, self.task.head.loss, size)
+        return Trainer(self.model, points, optimizer, self.task.scoring.loss, size)
 
     def retune(self, settings: Settings) -> None:
         """Carry on from this moment under other settings for training."""
-        old, self.settings, self.recipe = self.settings, settings, Recipe.of(settings)
+        old, self.settings, self.recipe = self.settings, settings, Hyperparameters.of(settings)
         if (old.optimizer, old.batch_size) != (settings.optimizer, settings.batch_size):
             self.drop_trainer()
         self.go_to(self.now)

@@ -3,11 +3,11 @@
 import math
 from time import perf_counter
 
-from ..training.history import has_levelled_off
-from ..training.run import BlewUp
-from ..ui.numbers import counted
+from ...training.history import has_levelled_off
+from ...training.run import BlewUp
+from ...ui.numbers import counted
+from ..messages import Messages, explain_divergence
 from .bench import Bench
-from .messages import Messages, explain_divergence
 
 TRAINING_SECONDS = {"normal": 0.007, "max": 0.013}
 PASSING_FRAMES = 120

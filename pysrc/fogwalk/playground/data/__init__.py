@@ -1,0 +1,1 @@
+"""Points as the reader knows them, before any network sees them."""

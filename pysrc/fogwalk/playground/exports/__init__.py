@@ -1,0 +1,1 @@
+"""A trained network as a program to take away."""

@@ -1,0 +1,1 @@
+"""Runs as files, and earlier work in the browser."""

@@ -1,0 +1,1 @@
+"""From settings and data to a network that learns, and what is measured of it."""

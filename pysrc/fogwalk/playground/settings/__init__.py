@@ -1,0 +1,1 @@
+"""Every setting: what it can be, and how a link spells it."""
