@@ -32,13 +32,12 @@ def render(entry: Entry, files: Tree, /, **context: object) -> bytes:
     prerender.install(environment)
     figures = prerender.Prerendered(entry.program, files) if entry.program else None
     environment.globals.update(
-        context,
+        {"terms": Terms()} | context,
         entry=entry,
         entries=table,
         following=table[(table.index(entry) + 1) % len(table)],
         page=figures,
         outline=Outline(),
-        terms=Terms(),
     )
     try:
         html = environment.get_template(f"{entry.key}/page.html").render()

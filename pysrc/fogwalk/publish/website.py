@@ -8,6 +8,7 @@ from importlib import import_module
 
 from fogwalk.publish import bundle, download, licences, offline, pages, runtime, table, wheel
 from fogwalk.publish.files import Tree, fingerprint, integrity, read, site_folder, under
+from fogwalk.publish.glossary import Terms
 from fogwalk.publish.tools import check_node
 
 
@@ -58,6 +59,7 @@ def build(url: str = "") -> Tree:
             guard=guard.decode(),
             guard_hash=integrity(guard),
             version=offline.VERSION_TO_COME,
+            terms=Terms([(other, files[other.file]) for other in entries if other.file in files]),
             url=url and url.rstrip("/") + "/",
         )
     files["licences.txt"] = licences.notices(wheels, npm_packages)
