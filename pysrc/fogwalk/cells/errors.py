@@ -18,6 +18,8 @@ ADVICE = {
     "four more than the line with the colon. Type them, or press Ctrl+] and Ctrl+[ to move a line.",
     r"^TypeError.*real number.*Value": "`math` works on plain numbers. A Value has `x.exp()`, "
     "`x.log()`, `x.tanh()`, `x.sigmoid()` and `x.relu()`, and its plain number is `x.data`.",
+    r"^TypeError.*real number, not list": "That function takes one number at a time. To use it on "
+    "a whole list, write `[exp(x) for x in scores]`.",
     r"^TypeError.* for \^": "Python writes a power with two stars: `x ** 2`, not `x ^ 2`.",
     r"^SyntaxError: invalid character": "Python knows only the signs of the keyboard: `*` for "
     "times, `-` for minus, `/` for divide, `** 2` for a square, and straight quotes.",
@@ -40,7 +42,8 @@ ADVICE = {
     "Value that is the loss.",
     r"^TypeError: A Value holds a number.*is a Value": "`.data` must stay a plain number. Work it "
     "out from `x.data` and `x.grad`, not from `x` itself.",
-    r"^TypeError.*'tuple'": "Is there a comma in a number? Python writes a tenth as `0.1`.",
+    r"^TypeError.*('tuple'|multiply sequence)": "Is there a comma in a number? Python writes a "
+    "tenth as `0.1`. Or is that a whole list, where one of its numbers was meant?",
     r"^(Name|UnboundLocal)Error": "A name means nothing until a line above gives it a value. Check "
     "its spelling, or put a number in its place.",
 }

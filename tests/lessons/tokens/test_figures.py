@@ -5,7 +5,6 @@ from random import Random
 import pytest
 
 from fogwalk.lessons.tokens.atlas import Atlas, seats
-from fogwalk.lessons.tokens.examples import SOFTMAX
 from harness.cells import finished
 from harness.controls import controls, views
 from harness.pages import bad_numbers
@@ -117,21 +116,6 @@ def test_the_cells_run(lesson):
     assert "".join(pieces) == "the seashells" and len(pieces) == 5
     # After the seven a's of the four names come n four times, h once, t once and a space once.
     assert "'n' 57%" in finished(lesson.table_cell).text
-
-
-@pytest.mark.parametrize(
-    ("stretched", "total", "reply"),
-    [
-        ("scores", "1", "still the scores"),
-        ("scores", "sum(scores)", "can be negative"),
-        ("[exp(x) for x in scores]", "1", "Now divide"),
-        ("[exp(x) for x in scores]", "sum(scores)", "not the bare"),
-        ("[exp(x) for x in scores]", "sum(stretched)", "match the library"),
-    ],
-)
-def test_the_softmax_exercise_names_the_slip(lesson, stretched, total, reply):
-    code = SOFTMAX.replace("= scores", f"= {stretched}").replace("total = 1", f"total = {total}")
-    assert reply in finished(lesson.softmax_cell, code).text
 
 
 @pytest.mark.parametrize("seed", range(3))

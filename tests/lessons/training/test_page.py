@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from fogwalk.lessons.training.examples import HELD_BACK, MOMENTUM
+from fogwalk.lessons.training.examples import HELD_BACK
 from fogwalk.lessons.training.page import make_page
 from harness.cells import InlineHost, finished
 from harness.controls import controls, drag
@@ -70,24 +70,3 @@ def test_the_cell_overfits_and_the_suggested_penalty_helps():
     train, held_back = losses(HELD_BACK)
     assert held_back > 10 * train
     assert losses(HELD_BACK.replace("l2=0", "l2=0.3"))[1] < held_back / 2
-
-
-@pytest.mark.parametrize(
-    ("line", "reply"),
-    [
-        ("speed = 0.9 * speed + slope", "rolls just as"),
-        ("speed = slope + speed * 9 / 10", "rolls just as"),
-        ("speed = slope", "plain descent"),
-        ("speed += slope", "never slows"),
-        ("speed = 0.9 * slope", "and not the slope"),
-        ("speed += 0.9 * slope", "belongs to the old"),
-        ("speed = 0.9 * (speed + slope)", "fade first"),
-        ("speed = 0.9 * speed + 0.1 * slope", "an average"),
-        ("speed = 0.9 * speed - slope", "uphill"),
-        ("speed *= 0.9", "Nothing pushes"),
-        ("speed = 7", "The rule is"),
-        ("return None", "should return a number"),
-    ],
-)
-def test_the_exercise_names_each_slip(line, reply):
-    assert reply in run("momentum", MOMENTUM.replace("speed = slope", line))

@@ -1,52 +1,52 @@
-"""Tries the reader's softmax against the library's, and praises it or gives a hint."""
+"""Tries the reader's softmax, a move at a time, and praises it or gives a hint."""
 
-import math
-from collections.abc import Callable, Iterable
+from math import exp
 
-from ...cells.example import Mistake, Names, close, function_called, hint_for, number_in
-from ...engine import Value, softmax
-from ...engine.arrays import numbers_of
-from ...ui.numbers import brief
+from ...cells.example import Names
+from ...cells.moves import RETURN, Move, check_moves
 
-CASES = [2.0, 1.0, 0.0, -1.0], [0.5, 3.0], [-2.0, -4.0, 1.5]
-
-
-def shares(numbers: Iterable[float]) -> list[float]:
-    parts = list(numbers)
-    return [part / sum(parts) for part in parts]
-
-
-SLIPS: list[tuple[Callable[[list[float]], Iterable[float]], str]] = [
-    (list, "Those are still the scores. Stretch each one with `exp(score)`."),
-    (shares, "A share of the bare scores can be negative. Stretch them with `exp` first."),
-    (lambda xs: map(math.exp, xs), "They are stretched. Now divide each by their `sum`."),
-    (lambda xs: [math.exp(x) / sum(xs) for x in xs], "Add up the stretched scores, not the bare."),
-    (lambda xs: [math.exp(x) / len(xs) for x in xs], "Divide by their `sum`, not by their count."),
-    (lambda xs: shares(math.exp(-x) for x in xs), "That favours the lowest score. Drop the minus."),
-]
+CASES = [{"scores": scores} for scores in ([2, 1, 0, -1], [0.5, 3], [-2, -4, 1.5])]
+STRETCH = Move(
+    "stretched",
+    lambda c: [exp(x) for x in c.scores],
+    "Stretch each score by itself: `[exp(score) for score in scores]`.",
+    [
+        (lambda c: c.scores, "Those are still the scores. Stretch each one with `exp(score)`."),
+        (lambda c: [exp(-x) for x in c.scores], "That favours the lowest score. Drop the minus."),
+        (lambda c: [2.72 * x for x in c.scores], "Each point multiplies again: `2.72 ** score`."),
+        (lambda c: [x * x for x in c.scores], "A square makes −2 as likely as 2. Use `exp`."),
+        (lambda c: [abs(x) for x in c.scores], "That makes −2 as likely as 2. Use `exp`."),
+        (lambda c: [2**x for x in c.scores], "Each point should multiply by 2.72, and not by 2."),
+        (lambda c: [2.7**x for x in c.scores], "Nearly: 2.7 is a little small. Use 2.72 or `exp`."),
+    ],
+)
+ADD_UP = Move(
+    "total",
+    lambda c: sum(c.stretched),
+    "Add up the stretched scores: `sum(stretched)`.",
+    [
+        (lambda c: 1, "Now divide each by their `sum`, so that they add up to 1."),
+        (lambda c: sum(c.scores), "Add up the stretched scores, not the bare ones."),
+        (lambda c: exp(sum(c.scores)), "Stretch first, and add up afterwards."),
+        (lambda c: len(c.scores), "Divide by their `sum`, not by their count."),
+        (lambda c: max(c.stretched), "That is the largest alone. Divide by their `sum`."),
+    ],
+)
+SHARE = Move(
+    RETURN,
+    lambda c: [x / c.total for x in c.stretched],
+    "Hand back a list, with each stretched score divided by the total.",
+    [
+        (
+            lambda c: [x / c.total for x in c.scores],
+            "Those are shares of the bare scores.",
+        ),
+        (lambda c: [c.total / x for x in c.stretched], "That is upside down: `x / total`."),
+        (lambda c: [100 * x / c.total for x in c.stretched], "Leave out the 100: a half is 0.5."),
+    ],
+)
 
 
 def check_softmax(names: Names) -> str:
-    yours = function_called("softmax", names, "scores")
-    shape = "`softmax` should `return` a list, with one chance for each score."
-    answers = []
-    for scores in CASES:
-        answer = yours(list(scores))
-        if not isinstance(answer, list | tuple) or len(answer) != len(scores):
-            raise Mistake(shape)
-        answers.append([number_in(chance, shape) for chance in answer])
-    for scores, answer in zip(CASES, answers, strict=True):
-        right = numbers_of(softmax(Value(scores)).data)
-        if not all(map(close, answer, right)):
-            slips = [([x for case in CASES for x in slip(case)], hint) for slip, hint in SLIPS]
-            rule = "Each chance is `exp(score)`, divided by the sum of all of those."
-            hint = hint_for([x for each in answers for x in each], slips, rule)
-            raise Mistake(
-                f"Scores of {listed(scores)} should give {listed(right)}. "
-                f"Yours gives {listed(answer)}. {hint}"
-            )
-    return "Your chances match the library’s, on three lists of scores."
-
-
-def listed(numbers: Iterable[float]) -> str:
-    return ", ".join(brief(number, 2) for number in numbers)
+    check_moves("softmax", names, CASES, [STRETCH, ADD_UP, SHARE])
+    return "Your chances are right, on three lists of scores."
