@@ -3,7 +3,7 @@
 import re
 from traceback import TracebackException, walk_tb
 
-from ..compiler.symbols import TraceError
+from ..compiler import TraceError
 
 FILENAME = "<cell>"
 MOST_PLACES = 6

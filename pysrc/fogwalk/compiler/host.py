@@ -1,7 +1,6 @@
 """Something that runs a WebAssembly module: the browser itself, or wasmtime on a desktop."""
 
 import sys
-from importlib import import_module
 from typing import Protocol
 
 
@@ -14,6 +13,10 @@ class Instance(Protocol):
 
 
 def instantiate(module: bytes) -> Instance:
-    name = "fogwalk.browser.wasm" if sys.platform == "emscripten" else "fogwalk.compiler.desktop"
-    instance: Instance = import_module(name).Instance(module)
-    return instance
+    if sys.platform == "emscripten":
+        from . import web
+
+        return web.Instance(module)
+    from . import desktop
+
+    return desktop.Instance(module)

@@ -162,3 +162,15 @@ def fold(steps: Sequence[Step], islands: list[list[int]], shared: set[int]) -> l
         outputs = [step for step in island if step in shared]
         repeats[Formula(tuple(shape), tuple(place[s] for s in outputs))].append(inputs + outputs)
     return [Repeat(shape, rows) for shape, rows in repeats.items()]
+
+
+def pruned(formula: Formula) -> Formula:
+    """Without the steps that lead nowhere, such as the slopes of constants."""
+    place: dict[int, int] = {}
+    steps: list[Step] = []
+    for index, uses in enumerate(count_uses(*formula)):
+        if uses:
+            operation, *operands = step = formula.steps[index]
+            place[index] = len(steps)
+            steps.append(step if operation in LEAVES else (operation, *map(place.get, operands)))
+    return Formula(tuple(steps), tuple(place[output] for output in formula.outputs))

@@ -6,8 +6,7 @@ from functools import lru_cache
 from math import isqrt
 from typing import Any, NamedTuple
 
-from ..compiler.evaluator import Column, Evaluator
-from ..compiler.symbols import apply
+from ..compiler import Column, Evaluator, apply
 from ..engine import Value
 from ..engine.arithmetic import choose, equals, is_positive
 from ..training.gauge import winner

@@ -26,7 +26,7 @@ def sources() -> Tree:
 def sources_of(entry: Entry) -> Tree:
     """What a page can import. A module that is imported by its name, as text, is not found."""
     files = sources()
-    starts = ["fogwalk.browser.driver", "fogwalk.browser.wasm", f"fogwalk.{entry.program}.page"]
+    starts = ["fogwalk.browser.driver", f"fogwalk.{entry.program}.page"]
     return {path: files[path] for path in reached_from(starts, files) if entry.program}
 
 

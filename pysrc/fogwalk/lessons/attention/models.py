@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from ...compiler.arrays.evaluator import ArrayEvaluator
+from ...compiler import ArrayEvaluator
 from ...engine import Value
 from ...engine.arithmetic import equals
 from ...engine.layers import surprises

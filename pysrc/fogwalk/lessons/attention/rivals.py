@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from ...compiler.knobs import flat
-from ...compiler.trainer import Trainer
+from ...compiler import Trainer, flat
 from ...draw.chart import Chart, svg
 from ...engine import Adam, Value, WarmThenCool, cross_entropy
 from ...training.history import Grade, Moment

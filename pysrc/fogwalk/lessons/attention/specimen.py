@@ -17,6 +17,7 @@ from ...ui.figure import Figure, action, view
 from ...ui.host import Host
 from ...ui.markup import Html
 from ...ui.refusal import Refusal
+from ...ui.slicing import in_slices, until
 
 TEXT = "JULIA:\nCome, good sir, I will speak with your daugh"
 MOST_TOKENS, MOST_CHARACTERS = 64, 2000
@@ -59,8 +60,7 @@ class Specimen(Figure):
     async def compiled(self, gpt: GPT) -> Stages:
         await self.host.next_frame()
         stages = Stages(gpt, wanted(len(gpt.blocks)))
-        while not stages.prepare():
-            await self.host.next_frame()
+        await in_slices(self.host, until(stages.prepare))
         return stages
 
     @action

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple, cast
 
-from ...compiler.knobs import count, flat
+from ...compiler import flat
 from ...language.byte_pairs import learn_merges
 from ...language.limits import count_knobs
 from ...language.reading import Reader
@@ -17,7 +17,7 @@ from ...language.tokenizer import SINGLE_BYTES, BytePairs, Tokenizer
 from ...training.crew import Report
 from ...training.history import Moment
 from ...ui.figure import Redraw
-from .chore import Chore, Work, until
+from ...ui.slicing import Job, Work, until
 from .relay import Cores, Log, Relay
 from .samples import Sample, write_sample
 from .voice import Voice, surprise
@@ -42,7 +42,7 @@ class Pupil(Relay):
 
     def __init__(self, cores: Cores, run: TextRun, log: Log | None = None) -> None:
         super().__init__(cores, run.recipe.steps, log)
-        self.run, self.knob_count = run, count(run.gpt.parameters())
+        self.run, self.knob_count = run, len(flat(run.gpt.parameters()))
         self.guessing = math.log(len(run.gpt.tokenizer))  # the loss of giving all an equal chance
         self.worst_loss = 2 * self.guessing + 10
 
@@ -80,7 +80,7 @@ class Learner(Pupil):
         self.samples: dict[int, Sample] = {}
         self.tested_at_rest: dict[int, float] = {}
         self.unsampled: list[Voice] = []
-        self.sampling = Chore(cores.host)
+        self.sampling = Job(cores.host)
         knobs = flat(run.gpt.parameters()).tobytes()
         self.latest = Voice(Reader(run.gpt), Stages(run.gpt, ["chances"]), knobs, self.log.steps)
         self.voice = self.latest  # it changes less often: with each sample, and on a pause
@@ -97,7 +97,7 @@ class Learner(Pupil):
 
     def warm_up(self) -> None:
         """Compile now, so that Train starts at once, and test the knobs as they stand."""
-        self.chore.start(self.test_here())
+        self.job.start(self.test_here())
 
     def test_here(self) -> Iterator[None]:
         log = self.log

@@ -14,7 +14,7 @@ from ...training.crew import Crew, Report
 from ...training.history import Moment
 from ...ui.figure import Redraw
 from ...ui.host import Host
-from .chore import Chore
+from ...ui.slicing import Job
 
 STRETCH_SECONDS = 0.25  # and a second more for each million knobs, which all come back each time
 LONGEST_STRETCH = 40  # steps: cutting their batches has to fit in a frame
@@ -72,7 +72,7 @@ class Relay:
     def __init__(self, cores: Cores, goal: int, log: Log | None = None) -> None:
         self.cores, self.goal, self.log = cores, goal, log or Log()
         self.touch: Callable[[Redraw], None] = lambda redraw: None
-        self.preparing, self.chore = self.prepare(), Chore(cores.host)
+        self.preparing, self.job = self.prepare(), Job(cores.host)
         self.crew: Crew | None = None
         self.now: Snapshot | None = None  # the last that passed its check
         self.speed = 0.0  # steps a second
@@ -132,14 +132,14 @@ class Relay:
             self.trainer.store()
 
     def suspend(self) -> None:
-        self.chore.drop()
+        self.job.drop()
         if self.crew:
             self.crew.end()
         self.crew = None
         self.touch(Redraw.MOVING)
 
     def resume(self) -> None:
-        self.chore.start(self._hire())
+        self.job.start(self._hire())
 
     def compile(self) -> Generator[None, None, bool]:
         """Go on with `prepare` from wherever it was left. False if it has failed."""

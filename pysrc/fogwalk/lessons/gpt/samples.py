@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...language.writing import carry_on
-from .chore import Work
+from ...ui.slicing import Work
 from .voice import Voice
 
 LETTERS, TEMPERATURE = 240, 0.8

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ...compiler.trainer import Trainer
+from ...compiler import Trainer
 from ...engine import Adam, WarmThenCool
 from ...language.gpt import GPT
 from ...language.reading import Reader
+from ...ui.slicing import Work, until
 from . import dragons
-from .chore import Work, until
 from .relay import Cores, Relay
 
 READING_STEPS, TUNING_STEPS = 600, 120

@@ -12,7 +12,7 @@ from ...language.words import as_bytes
 from ...ui.asked import question_in, with_question
 from ...ui.figure import Redraw
 from ...ui.refusal import Refusal
-from .chore import Chore, Work, in_slices
+from ...ui.slicing import Job, Work, in_slices
 from .learner import Learner, Text, counting_loss, new_run
 from .relay import Cores
 from .settings import (
@@ -42,7 +42,7 @@ class Studio:
         self.replaced: str | None = None  # the shelf's key for the model that last made way
         self.changes: list[str] = []  # what each change that is under way is doing
         self.in_turn, self.wants_training = Lock(), False
-        self.saving, self.saved = Chore(self.host), 0.0
+        self.saving, self.saved = Job(self.host), 0.0
 
     async def begin(self, plays: str) -> None:
         """With the model of the last visit, unless the link asks for another."""

@@ -6,9 +6,7 @@ from typing import Any
 
 from ...cells.example import Mistake, Names, function_called
 from ...cells.results import plot
-from ...compiler.fitting import fit
-from ...compiler.plan import count_uses
-from ...compiler.symbols import LEAVES, Formula, Step, TraceError, trace
+from ...compiler import Formula, TraceError, fit, pruned, trace
 from ...draw.chart import Chart, Scale, svg
 from ...draw.curves import headroom
 from ...engine import MLP, SGD, Value
@@ -38,18 +36,6 @@ def record(names: Names) -> Formula:
     formula = pruned(trace(value_and_slope, 1))
     check(formula)
     return formula
-
-
-def pruned(formula: Formula) -> Formula:
-    """Without the steps that lead nowhere, such as the slopes of constants."""
-    place: dict[int, int] = {}
-    steps: list[Step] = []
-    for index, uses in enumerate(count_uses(*formula)):
-        if uses:
-            operation, *operands = step = formula.steps[index]
-            place[index] = len(steps)
-            steps.append(step if operation in LEAVES else (operation, *map(place.get, operands)))
-    return Formula(tuple(steps), tuple(place[output] for output in formula.outputs))
 
 
 def check(formula: Formula) -> None:

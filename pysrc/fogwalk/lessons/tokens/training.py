@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from ...compiler.knobs import flat
-from ...compiler.trainer import Trainer
+from ...compiler import Trainer, flat
 from ...draw.chart import Chart, Scale, round_up, svg
 from ...draw.curves import places_of
 from ...engine import Adam, WarmThenCool

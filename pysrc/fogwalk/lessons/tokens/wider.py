@@ -2,7 +2,7 @@
 
 from random import Random
 
-from ...compiler.arrays.evaluator import ArrayEvaluator
+from ...compiler import ArrayEvaluator
 from ...draw.chart import svg
 from ...draw.heat import heat_labels, heat_map
 from ...engine import softmax

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from ...compiler.checks import LARGEST_FLOAT32
-from ...compiler.knobs import flat
+from ...compiler import LARGEST_FLOAT32, flat
 from ...training.history import Moment
 from ...training.records import unpacked
 from ...training.run import RUNAWAY

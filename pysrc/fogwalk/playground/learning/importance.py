@@ -5,7 +5,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from ...compiler.evaluator import Column
+from ...compiler import Column
 from ...training.gauge import marker
 from .run import TaskRun
 from .task import Task

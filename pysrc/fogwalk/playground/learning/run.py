@@ -6,8 +6,7 @@ from functools import partial
 from typing import NamedTuple
 from weakref import proxy
 
-from ...compiler.evaluator import Column
-from ...compiler.trainer import Trainer
+from ...compiler import Column, Trainer
 from ...engine import MLP
 from ...engine.optimizers import pruning
 from ...training.gauge import Gauge

@@ -8,9 +8,9 @@ from ....ui.figure import Redraw, action, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import NOTHING
 from ....ui.refusal import quoted
+from ....ui.slicing import Work
 from ....ui.tables import row, table
 from ...question import Experiment, Finding
-from ..chore import Work
 from ..dragons import COACHED, DRAGONS, PROMPTS, STRANGERS, TOPICS, UNCOACHED, fact, statement
 from ..relay import Cores
 from ..schooling import Reply, Student

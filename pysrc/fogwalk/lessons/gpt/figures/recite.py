@@ -11,10 +11,10 @@ from ....ui.controls import radios
 from ....ui.figure import Redraw, action, drawing, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import NOTHING, fixed, fixed_or_dash
+from ....ui.slicing import Work
 from ....ui.tables import row, table
 from ...buttons import train_buttons
 from ...question import Experiment, Finding
-from ..chore import Work
 from ..learner import Learner, Text, new_run
 from ..relay import Cores
 from ..samples import Sample

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ....ui.figure import Figure, Redraw, action
-from ..chore import Chore
+from ....ui.slicing import Job
 from ..relay import Cores, Relay
 
 
@@ -11,7 +11,7 @@ class SideFigure(Figure):
     """It stores results and no knobs. The same seed makes the same model again in seconds."""
 
     def __init__(self, cores: Cores) -> None:
-        self.cores, self.building = cores, Chore(cores.host)
+        self.cores, self.building = cores, Job(cores.host)
         self.relay: Relay | None = None  # the one whose turn it is
 
     @property

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ....compiler.trainer import Trainer
+from ....compiler import Trainer
 from ....engine import MLP, Adam
 from ....training.history import Moment
 from ....training.records import keep_run, past_of

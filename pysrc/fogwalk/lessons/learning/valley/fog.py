@@ -3,8 +3,7 @@
 from functools import cache, lru_cache
 from typing import Any
 
-from ....compiler.evaluator import Evaluator
-from ....compiler.symbols import apply
+from ....compiler import Evaluator, apply
 from ....draw.chart import Chart, Place, Scale
 from ....draw.shading import grid, pixel
 from ....engine import Value

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
-from ....compiler.evaluator import Evaluator
+from ....compiler import Evaluator
 from ....draw.chart import Chart, Place
 from ....draw.shading import grid
 from ....engine import SGD, Value, squared_error

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from ....compiler.trainer import Trainer
+from ....compiler import Trainer
 from ....datasets import EDGE
 from ....draw.chart import Chart, Place, Scale, still_axes, svg
 from ....draw.shading import grid

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from ....compiler.trainer import Trainer
+from ....compiler import Trainer
 from ....draw.chart import Chart, Place, Scale, still_axes, svg
 from ....draw.contours import closed_lines, trace_lines
 from ....draw.shading import grid

@@ -7,7 +7,7 @@ from itertools import product
 from operator import mul
 from typing import Any
 
-from ....compiler.evaluator import Evaluator
+from ....compiler import Evaluator
 from ....draw.chart import Chart, Place, Scale, dotted, shape
 from ....engine import MLP, Neuron, Value
 from ....ui.markup import Html, join

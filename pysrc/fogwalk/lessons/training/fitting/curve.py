@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from operator import mul
 
-from ....compiler.trainer import Trainer
+from ....compiler import Trainer
 from ....engine import MLP, SGD, squared_error
 from ..town import DISTANCES, Rides
 
