@@ -1,13 +1,15 @@
 // What a page does by itself, before Python has loaded or if it never does, and the few services
 // that Python calls on as `js.fogwalk`.
+import { bringBack } from "./page/afresh.js";
 import { showAlone } from "./page/alone.js";
 import { showWhereYouAre } from "./page/contents.js";
 import { startCrew } from "./page/crew.js";
 import { attach } from "./page/events.js";
 import { download, fetchData } from "./page/files.js";
 import { morph } from "./page/morph.js";
-import { store } from "./page/store.js";
+import { isLooking, store } from "./page/store.js";
 import { keepFields, loadEditorOnSight } from "./page/kept-fields.js";
+import { bringBackWanted } from "./page/wanted.js";
 import { welcomeBack } from "./page/welcome.js";
 import { parsed } from "./boot/parsed.js";
 
@@ -25,7 +27,7 @@ function afterFrame(then) {
   else requestAnimationFrame(go);
 }
 
-globalThis.fogwalk = { afterFrame, attach, download, fetchData, morph, startCrew, store };
+globalThis.fogwalk = { afterFrame, attach, bringBack, download, fetchData, morph, startCrew, store };
 
 const isAlone = () => "alone" in document.documentElement.dataset;
 parsed.then(() => isAlone() && showAlone());
@@ -33,6 +35,8 @@ parsed.then(() => isAlone() && showAlone());
 export const ready = Promise.all([parsed, store.open()]).then(() => {
   keepFields();
   loadEditorOnSight();
+  bringBackWanted();
+  document.getElementById("looking-note").hidden = !isLooking;
   if (isAlone()) return;
   welcomeBack();
   showWhereYouAre();

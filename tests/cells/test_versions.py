@@ -1,7 +1,6 @@
 import pytest
 
 from fogwalk.cells.example import Example
-from fogwalk.cells.versions import MOST_EARLIER
 from fogwalk.ui.host import Host
 from harness.cells import lone_cell, type_into
 
@@ -12,7 +11,7 @@ def reloaded(cell, example="example"):
 
 def every_version(cell):
     seen = []
-    for _ in range(MOST_EARLIER + 1):
+    for _ in range(len(cell.versions.earlier) + 1):
         seen.append(cell.versions.code)
         cell.undo()
     return set(seen)
@@ -73,7 +72,8 @@ def test_no_number_of_small_tries_pushes_a_solution_out():
 @pytest.mark.parametrize("record", ["", "{", "5", "[5]"])
 def test_a_damaged_record_is_passed_over(record):
     type_into(cell := lone_cell(), "mine")
-    cell.host.store.put(cell.versions.earlier_key, record)
+    cell.host.store.put("scratch_cell/earlier", record)
+    cell = reloaded(cell)
     cell.reset()
     cell.undo()
     assert cell.versions.code == "mine"

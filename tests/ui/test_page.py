@@ -94,7 +94,8 @@ def test_work_is_kept_and_two_tabs_do_not_overwrite_each_other():
 def test_a_damaged_record_is_passed_over():
     host = Host()
     host.store.records |= {"a": "[", "b": "[]", "c": "5"}
-    assert [figure.count for figure in tallies(host).figures.values()] == [0, 0, 5]
+    _, *figures = tallies(host).figures.values()  # the first is My work
+    assert [figure.count for figure in figures] == [0, 0, 5]
 
 
 def test_actions_wait_for_the_data_that_their_group_needs():

@@ -37,7 +37,7 @@ class Driver:
         dark = js.matchMedia("screen and (prefers-color-scheme: dark)")
         dark.addEventListener("change", create_proxy(self.repaint))
         js.addEventListener("beforeprint", create_proxy(self.draw_everything))
-        for leaving in "pagehide", "visibilitychange":
+        for leaving in "pagehide", "visibilitychange", "page-replaced":
             js.addEventListener(leaving, create_proxy(lambda _: self.page.leave()))
         js.fogwalk.store.listen(create_proxy(self.page.hear))
         js.fogwalk.attach(create_proxy(self.act))

@@ -21,6 +21,7 @@ from .workers import Workers
 class Browser(Host):
     def __init__(self, request_frame: Callable[[], None]) -> None:
         super().__init__(js.location.hash.removeprefix("#"), BrowserStore())
+        self.page = js.document.documentElement.dataset.page
         self.request_frame = request_frame
         self.tasks: set[Task[None]] = set()  # the event loop would not keep them alive
         self.workers = Workers()
@@ -64,6 +65,9 @@ class Browser(Host):
             js.history.replaceState(None, "", address)
         if js.location.href != address:  # browsers ration these, and a slider can use them up
             self.retry = js.setTimeout(self.write_later, 1000)
+
+    def bring_back_page(self, id: str) -> None:
+        js.fogwalk.bringBack(id)
 
     def download(self, name: str, content: bytes) -> None:
         js.fogwalk.download(name, js.Blob.new(to_js([content])))

@@ -16,7 +16,10 @@ class BrowserStore(Store):
         js.fogwalk.store.put(name, to_js(record))
 
     def names(self, start: str = "") -> list[str]:
-        return sorted(name for name in js.fogwalk.store.names() if name.startswith(start))
+        return sorted(js.fogwalk.store.names(start))
+
+    def size(self, start: str = "") -> int:
+        return int(js.fogwalk.store.size(start))
 
     async def borrow(self, page: str, name: str) -> Record | None:
         return to_python(await js.fogwalk.store.borrow(page, name))

@@ -9,6 +9,7 @@ from ..ui.controls import button
 from ..ui.figure import Figure, Redraw, action, view
 from ..ui.host import Host
 from ..ui.markup import Html, join, tag
+from ..ui.work import Label
 from .example import Example
 from .versions import Versions
 
@@ -41,13 +42,16 @@ class Cell(Figure):
 
     def __init__(self, host: Host, name: str, example: Example) -> None:
         self.host, self.name, self.example = host, name, example
-        self.versions = Versions(host.store, name, example.code)
+        self.versions = Versions(host, name, example)
         self.end_worker: Callable[[], None] = lambda: None
         self._clear("")
 
     @property
     def edited(self) -> bool:
         return self.ran not in (None, self.versions.code)
+
+    def work_label(self) -> Label | None:
+        return self.versions.label_of(self.versions.code)
 
     @action
     def warm_up(self) -> Redraw:

@@ -1,4 +1,4 @@
-"""A cell's code in the store, with the versions that Reset has put aside.
+"""A cell's code in the store, and its other versions in My work.
 
 The text box writes the code itself, so that typing is kept even if Python never starts.
 """
@@ -6,45 +6,63 @@ The text box writes the code itself, so that typing is kept even if Python never
 import json
 from contextlib import suppress
 
-from ..ui.store import Store
+from ..ui.host import Host
+from ..ui.numbers import counted
+from ..ui.refusal import shortened
+from ..ui.work import Card, Label
+from .example import Example
 
-MOST_EARLIER = 20
+SECONDS_A_WORD = 5
 
 
 class Versions:
-    def __init__(self, store: Store, name: str, example: str) -> None:
-        self.store, self.example = store, example
-        self.code_key, self.earlier_key = f"{name}/code", f"{name}/earlier"
+    def __init__(self, host: Host, name: str, example: Example) -> None:
+        self.store, self.work, self.name, self.example = host.store, host.work, name, example
+        self.code_key = f"{name}/code"
+        self._take_in_list(f"{name}/earlier")
 
     @property
     def code(self) -> str:
         """With no record it follows the example, even when a new release changes that."""
-        return self.store.typed(self.code_key, self.example)
+        return self.store.typed(self.code_key, self.example.code)
 
     @property
-    def earlier(self) -> list[str]:
-        """What Undo brings back, first to last."""
-        with suppress(ValueError, TypeError):
-            listed = json.loads(self.store.text(self.earlier_key) or "[]")
-            return [code for code in listed if isinstance(code, str)]
-        return []
+    def earlier(self) -> list[Card]:
+        """What Undo brings back, first to last. The versions go round in a ring."""
+        cards = self.work.cards(self.name)
+        codes = [self.work.peek(card, self.code_key) for card in cards]
+        if self.code not in codes:
+            return cards
+        place = codes.index(self.code)
+        return cards[place + 1 :] + cards[:place]
+
+    def label_of(self, code: str) -> Label | None:
+        example = self.example.code
+        if code.split() in ([], example.split()):
+            return None
+        given = {line.strip() for line in example.splitlines()} | {""}
+        own = [line.strip() for line in code.splitlines() if line.strip() not in given]
+        details = [counted(len(code.splitlines()), "line"), *(shortened(x, 48) for x in own[-1:])]
+        effort = SECONDS_A_WORD * len(set(code.split()) - set(example.split()))
+        return Label(f"Code for {self.example.title}", details, effort, f"{self.name}.py")
 
     def reset(self) -> None:
-        self._change(None, [self.code, *self.earlier])
+        self._put_aside(self.code)
+        self.store.put(self.code_key, None)
 
     def undo(self) -> None:
-        """The versions go round in a ring, so none is lost."""
-        if self.earlier:
-            first, *rest = self.earlier
-            self._change(first, [*rest, self.code])
-
-    def _change(self, code: str | None, earlier: list[str]) -> None:
-        worth_keeping = (old for old in earlier if old.split() not in ([], self.example.split()))
-        kept = [old for old in dict.fromkeys(worth_keeping) if old != code]
-        while len(kept) > MOST_EARLIER:  # the one that took least typing makes way
-            kept.remove(min(kept[1:], key=self._own_words))
-        self.store.put(self.earlier_key, json.dumps(kept) if kept else None)
+        code = self.work.peek(self.earlier[0], self.code_key)
+        self._put_aside(self.code)
         self.store.put(self.code_key, code)
 
-    def _own_words(self, code: str) -> int:
-        return len(set(code.split()) - set(self.example.split()))
+    def _put_aside(self, code: str) -> None:
+        if label := self.label_of(code):
+            self.work.put_aside(self.name, label, {self.code_key: code})
+
+    def _take_in_list(self, key: str) -> None:
+        """Version 1 of the store kept them in one record, the latest first."""
+        if listed := self.store.text(key):
+            with suppress(ValueError, TypeError, AttributeError):
+                for code in reversed(json.loads(listed)):
+                    self._put_aside(code)
+                self.store.put(key, None)

@@ -3,9 +3,11 @@
 The page names them "figure.method": a control in `data-action`, a slot in `data-part`.
 """
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from typing import Any, Literal, NamedTuple, TypeVar
+
+from .work import Card, Files, Label
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Role = Literal["action", "view", "drawing", "aside"]
@@ -48,6 +50,7 @@ class Figure:
     hurried = False  # while it plays, views take turns, which leaves it most of every frame
     still = False  # true if nothing that it shows changes from one frame of play to the next
     needs: tuple[str, ...] = ()  # files of the page's data; its group waits until they have come
+    rests_on: tuple[str, ...] = ()  # figures whose state its work makes no sense without
     problem = ""  # why its last action was refused
     touch: Callable[..., None]  # set by the page, for a change that no action made; takes a Redraw
 
@@ -77,6 +80,18 @@ class Figure:
 
     def hear(self, key: str) -> None:
         """Notice that a text box or another tab has changed "figure/…" in the store."""
+
+    def put_aside(self) -> None:
+        """Call this before replacing what the reader made. The page copies it to My work."""
+
+    def work_label(self) -> Label | None:
+        """What the reader has typed, drawn or trained here, if anything. It must be quick."""
+
+    def work_files(self) -> Files | None:
+        """What to put aside, if that is not just its records in the store."""
+
+    def take_back(self, card: Card, files: Files) -> Awaitable[None] | None:
+        """Open such files, or a draft's, having put aside what they replace."""
 
     @view
     def alert(self) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..compiler.trainer import Trainer
 from ..training.crew import Crew, Hear
 from .store import Store
+from .work import Collection
 
 
 class Upload(NamedTuple):
@@ -18,11 +19,14 @@ class Upload(NamedTuple):
 
 
 class Host:
+    page = "page"  # its key in the table of pages
+
     def __init__(
         self, link: str = "", store: Store | None = None, data: Mapping[str, bytes] | None = None
     ) -> None:
         self.link = link  # what follows "#" in the address
         self.store = store or Store()
+        self.work = Collection(self.store)
         self.data = data or {}
         self.downloads: dict[str, bytes] = {}
         self.crew: Crew | None = None  # the latest, for a test to set to work
@@ -48,6 +52,9 @@ class Host:
 
     def set_link(self, link: str) -> None:
         self.link = link
+
+    def bring_back_page(self, id: str) -> None:
+        """Open the page again as it was when this item was put aside."""
 
     def download(self, name: str, content: bytes) -> None:
         self.downloads[name] = content

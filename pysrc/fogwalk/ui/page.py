@@ -8,14 +8,19 @@ from typing import Any
 
 from .figure import Figure, Redraw
 from .host import Host
+from .my_work import MyWork
 from .refusal import Refusal
+from .work import WORK
+from .work_list import LISTER
 
 Group = Mapping[str, Figure]  # figures that share state, so that a change to one redraws them all
 
 
 class Page:
     def __init__(self, host: Host, *groups: Group) -> None:
-        self.host = host
+        self.host, self.my_work = host, MyWork(self, host)
+        if not any(LISTER in group for group in groups):
+            groups = {LISTER: self.my_work}, *groups
         self.figures = {name: figure for group in groups for name, figure in group.items()}
         self.groups = {name: group for group in groups for name in group}
         self.changed: set[str] = set()
@@ -23,10 +28,12 @@ class Page:
         self.waiting: dict[str, list[Callable[[], None]]] = {}  # actions held until data comes
         self.untouched: dict[str, str] = {}  # what each figure that keeps anything began with
         self.stored: dict[str, str] = {}
+        self.written: set[str] = set()  # figures whose state was last changed in this tab
         for name, figure in self.figures.items():
             figure.touch = partial(self.touch, name)
+            vars(figure)["put_aside"] = partial(self.my_work.copy_aside, name)
+            self.waiting[name] = []
         for group in groups:
-            self.waiting |= {name: [] for name in group}
             if any(figure.needs for figure in group.values()):
                 host.spawn(self._supply(group))
             else:
@@ -50,7 +57,7 @@ class Page:
         """An address may carry first arguments of its own, as in "controls.set:noise"."""
         method, name = self.find_action(address), address.partition(".")[0]
         if name in self.waiting:
-            return self.waiting[name].append(partial(self.act, address, *arguments))
+            return self.hold(name, address, *arguments)
         try:
             outcome = method(*address.split(":")[1:], *arguments)
         except Refusal as refusal:
@@ -59,6 +66,13 @@ class Page:
             self.host.spawn(self._await(name, outcome))
         else:
             self._conclude(name, outcome)
+
+    def hold(self, name: str, address: str, *arguments: object) -> None:
+        """Act once this figure has its data."""
+        self.waiting[name].append(partial(self.act, address, *arguments))
+
+    def open_figures(self) -> list[tuple[str, Figure]]:
+        return [item for item in self.figures.items() if item[0] not in self.waiting]
 
     def tick(self, seconds: float, reduced_motion: bool = False) -> None:
         for name, figure in self.figures.items():
@@ -94,26 +108,37 @@ class Page:
             record = json.dumps(self.figures[name].keep())
             if record != self.stored[name]:
                 self.stored[name] = record
+                self.written.add(name)
                 self.host.store.put(name, None if record == untouched else record)
 
     def leave(self) -> None:
         self.save()
-        for name in self.figures.keys() - self.waiting.keys():
-            self.figures[name].leave()
+        for _, figure in self.open_figures():
+            figure.leave()
 
     def hear(self, key: str) -> None:
         """A text box or another tab has changed a record. Its key starts with a figure's name."""
         name = key.partition("/")[0]
-        if name not in self.figures or name in self.waiting:
+        if key.startswith(WORK):
+            self.host.work.hear(key)
+        if name not in self.figures:
             return
+        if name in self.waiting:  # a held action was not meant for what has been typed since
+            return self.waiting[name].clear()
         if key in self.untouched:
-            self._restore(name)
+            figure = self.figures[name]
+            is_ours = name in self.written or json.dumps(figure.keep()) != self.stored[name]
+            if is_ours and not figure.playing:  # the other tab may never have seen it
+                figure.put_aside()
+            self.restore(name)
         else:
             self.figures[name].hear(key)
         self.touch(name)
 
-    def _restore(self, name: str) -> None:
+    def restore(self, name: str) -> None:
+        """Give a figure what the store has for it."""
         figure = self.figures[name]
+        self.written.discard(name)
         with suppress(ValueError, TypeError, LookupError):  # a damaged record is passed over
             figure.restore(json.loads(self.host.store.text(name) or self.untouched[name]))
         self.stored[name] = json.dumps(figure.keep())
@@ -131,7 +156,7 @@ class Page:
             self.untouched[name] = self.stored[name] = json.dumps(group[name].keep())
         for name in keeping:
             if self.host.store.text(name) is not None:
-                self._restore(name)
+                self.restore(name)
         held = [act for name in group for act in self.waiting.pop(name)]
         if self.host.link or any(self.host.store.names(name) for name in group):
             self.touch(next(iter(group)))  # the build drew it as a newcomer finds it

@@ -24,6 +24,10 @@ class Store:
     def names(self, start: str = "") -> list[str]:
         return sorted(name for name in self.records if name.startswith(start))
 
+    def size(self, start: str = "") -> int:
+        """Of all the records whose names start so, in bytes or characters."""
+        return sum(len(self.records[name]) for name in self.names(start))
+
     async def borrow(self, page: str, name: str) -> Record | None:
         """A record of another page's."""
         return None

@@ -20,8 +20,15 @@
 // Drag, keys, point and pick take their value from data-value.
 // A slider that has one passes it on too.
 
-const waiting = [];
-let send = (...call) => waiting.push(call);
+let waiting = [];
+let send = (...call) => void waiting.push(call);
+
+export const act = (...call) => send(...call);
+
+// A Reset that is still waiting for Python was not meant for what has been typed since.
+on("input", "keep", (_, record) => {
+  waiting = waiting.filter(([action]) => !action.startsWith(`${record.split("/")[0]}.`));
+});
 
 function on(type, attribute, handle) {
   document.addEventListener(type, (event) => {
@@ -127,7 +134,7 @@ addEventListener("paste", (event) => {
   else if (file && pageAction("drop")) send(pageAction("drop"), file);
 });
 
-export function attach(act) {
-  send = act;
-  for (const call of waiting.splice(0)) act(...call);
+export function attach(python) {
+  send = python;
+  for (const call of waiting.splice(0)) python(...call);
 }

@@ -1,34 +1,39 @@
-// The reader's work on this page: named records of text or bytes, kept in IndexedDB.
+// The reader's work on this page: named records of text or bytes.
 //
 // They are all read at the start, so that reading never waits. Each write goes to the disk at once
 // and to every other tab. It is JavaScript because it has to work before Python does.
-import { openDB } from "idb";
+import { FOLDER, NAME, disk, entries, transact } from "./disk.js";
 import { migrate } from "./migrate.js";
 
-// Raise this with any change that an older release would misread. Such a release then fails to
-// open the store, and says so, instead of spoiling it.
-const VERSION = 1;
-const MOST_SET_ASIDE = 3;
-
-const FOLDER = new URL(".", location).pathname; // Copies of the site can share an origin.
-const NAME = `fogwalk ${FOLDER}`;
 const PAGE = document.documentElement.dataset.page;
-const ASIDE = ["set aside", PAGE];
+const IS_EVERY_PAGE = PAGE === "work"; // Its records are the whole site's, named "page:name".
+
+/** Whether the page shows someone else's work file, and so keeps nothing. */
+export const isLooking = !IS_EVERY_PAGE && new URLSearchParams(location.search).has("looking");
+
+const ownerOf = (page) => (isLooking ? `looking ${page}` : page);
+const RANGE = IS_EVERY_PAGE ? null : IDBKeyRange.bound([ownerOf(PAGE)], [ownerOf(PAGE), []]);
+const keyOf = (name) => (IS_EVERY_PAGE ? name.split(/:(.*)/s, 2) : [ownerOf(PAGE), name]);
+const nameOf = ([page, name]) => (IS_EVERY_PAGE ? `${page}:${name}` : name);
 
 const records = new Map();
 const unsaved = new Set();
+const writing = new Map(); // how many writes of each record are on their way
 const [watchers, listeners] = [[], []];
-let database, otherTabs, leaving;
+const otherTabs = new BroadcastChannel(NAME);
+let leaving, keeping;
 
 export const store = {
   get: (name) => records.get(name),
-  names: () => [...records.keys()],
+  names: (start = "") => [...records.keys()].filter((name) => name.startsWith(start)),
+  size: (start) => store.names(start).reduce((sum, name) => sum + records.get(name).length, 0),
 
   /** `undefined` removes the record. Resolves to whether the disk has the change. */
   put(name, record) {
     if (leaving) return;
     change(name, record);
     unsaved.add(name);
+    keeping ??= self === top && !isLooking && navigator.storage?.persist?.().catch(() => {});
     return save();
   },
 
@@ -36,7 +41,20 @@ export const store = {
   remember(name, record) {
     if (leaving) return;
     change(name, record);
-    write(name).catch(() => {});
+    write([[name, record]]).catch(() => {});
+  },
+
+  /** Make all of these changes or none, as the page's last. Resolves to whether they were made. */
+  async leaveWith(changes) {
+    if (leaving) return false;
+    leaving = true;
+    try {
+      await write([...[...unsaved].map((name) => [name, records.get(name)]), ...changes]);
+    } catch (failure) {
+      leaving = false;
+      warn(`${causeOf(failure)} So the page has been left as it is.`);
+    }
+    return leaving;
   },
 
   /** `watch` is told the name of every record that changes, and `listen` only of those announced:
@@ -45,29 +63,24 @@ export const store = {
   listen: (listener) => void listeners.push(listener),
   announce: (name) => listeners.forEach((listener) => listener(name)),
 
-  borrow: async (page, name) => database?.get("work", [page, name]).catch(() => undefined),
+  borrow: (page, name) =>
+    transact("readonly", (work) => work.get([ownerOf(page), name])).catch(() => undefined),
 
   async open() {
-    try {
-      database = await openDB(NAME, VERSION, {
-        upgrade: (created) => created.createObjectStore("work"),
-        blocking: () => database.close(),
-      });
-      otherTabs = new BroadcastChannel(`${NAME} ${PAGE}`);
-      otherTabs.onmessage = ({ data: names }) => read(names);
-      // A tab that the browser has put to sleep misses messages.
-      addEventListener("pageshow", ({ persisted }) => persisted && read());
-      document.addEventListener("resume", () => read());
-      await read();
-    } catch {
-      database = undefined;
-    }
-    await migrate(store, PAGE, FOLDER);
+    otherTabs.onmessage = ({ data: keys }) => {
+      const ours = keys.filter((key) => RANGE?.includes(key) ?? true);
+      if (ours.length && !isLooking) read(ours.map(nameOf));
+    };
+    // A tab that the browser has put to sleep misses messages.
+    addEventListener("pageshow", ({ persisted }) => persisted && read());
+    document.addEventListener("resume", () => read());
+    disk.addEventListener("emptied", () => {
+      for (const name of records.keys()) unsaved.add(name);
+      if (unsaved.size) setTimeout(save);
+    });
+    await read();
+    if (!isLooking) await migrate(store, PAGE, FOLDER);
   },
-
-  hasSetAside: async () => Boolean((await store.borrow(...ASIDE))?.length),
-  startAfresh: () => swap((now, aside) => [[], [now, ...aside]]),
-  bringBack: () => swap((now, [latest = [], ...older]) => [latest, [...older, now]]),
 };
 
 function change(name, record) {
@@ -76,75 +89,63 @@ function change(name, record) {
   for (const watcher of watchers) watcher(name);
 }
 
-const wholePage = () => IDBKeyRange.bound([PAGE], [PAGE, []]);
-
-async function entries(work) {
-  const [keys, values] = await Promise.all([work.getAllKeys(wholePage()), work.getAll(wholePage())]);
-  return keys.map(([, name], index) => [name, values[index]]);
-}
-
-/** Catch up with the disk: on some records, or on all. What this tab could not save stays. */
+/** Catch up with the disk: on some records, or on all. What this tab has yet to save stays. */
 async function read(names) {
   const before = new Map(records);
-  const work = database.transaction("work").store;
-  const one = async (name) => [name, await work.get([PAGE, name])];
-  const found = new Map(await (names ? Promise.all(names.map(one)) : entries(work)));
-  for (const name of new Set([...found.keys(), ...(names ?? records.keys())])) {
-    const writtenHere = unsaved.has(name) || records.get(name) !== before.get(name);
-    if (writtenHere || found.get(name) === records.get(name)) continue;
-    change(name, found.get(name));
-    store.announce(name);
-  }
+  const some = (work) => Promise.all(names.map(async (name) => [keyOf(name), await work.get(keyOf(name))]));
+  const listed = await transact("readonly", names ? some : (work) => entries(work, RANGE)).catch(() => {});
+  if (!listed) return;
+  const found = new Map(listed.map(([key, record]) => [nameOf(key), record]));
+  const changed = [...new Set([...found.keys(), ...(names ?? records.keys())])].filter((name) => {
+    const writtenHere = unsaved.has(name) || writing.get(name) || records.get(name) !== before.get(name);
+    return !writtenHere && found.get(name) !== records.get(name);
+  });
+  for (const name of changed) change(name, found.get(name));
+  for (const name of changed) store.announce(name);
 }
 
-/** Each record goes by itself, so that one which is too large does not hold up the others. */
-async function save() {
-  const names = [...unsaved];
-  unsaved.clear();
-  const failures = await Promise.all(names.map((name) => write(name).catch((error) => error)));
-  names.forEach((name, index) => failures[index] && unsaved.add(name));
-  const failure = failures.find(Boolean);
-  if (failure || !unsaved.size) warn(failure);
-  return !failure;
+/** What one turn of the page changes is written together, so an item is never half saved. */
+let saving;
+function save() {
+  return (saving ??= Promise.resolve().then(async () => {
+    const changes = [...unsaved].map((name) => [name, records.get(name)]);
+    unsaved.clear();
+    saving = undefined;
+    const failure = await write(changes).catch((error) => writeSmallOnes(changes).then(() => error));
+    if (failure) warn(`${causeOf(failure)} Your latest changes will be lost when you leave this page.`);
+    else if (!unsaved.size) warn("");
+    return !failure;
+  }));
 }
 
-async function write(name) {
-  const transaction = database.transaction("work", "readwrite");
-  const [work, key] = [transaction.store, [PAGE, name]];
-  const request = records.has(name) ? work.put(records.get(name), key) : work.delete(key);
-  transaction.commit(); // now, in case the tab is about to close
-  await Promise.all([request, transaction.done]);
-  otherTabs.postMessage([name]);
+/** A model that does not fit must not hold up the reader's typing. */
+async function writeSmallOnes(changes) {
+  const isItem = ([name]) => /(^|:)work\//.test(name);
+  const others = changes.filter((each) => !isItem(each) && each[1] !== undefined);
+  const current = others.filter(([name, record]) => records.get(name) === record);
+  const written = await write(current).then(() => current, () => []);
+  for (const each of changes) if (!written.includes(each)) unsaved.add(each[0]);
 }
 
-function warn(failure) {
-  const causes = {
-    QuotaExceededError: "This browser has no room left for your work.",
-    InvalidStateError: "A newer version of the site has taken over, or its storage was cleared.",
-  };
-  const cause = causes[failure?.name] ?? "This browser is not saving your work.";
-  const words = failure ? `${cause} Your latest changes will be lost when you leave this page.` : "";
+async function write(changes) {
+  if (isLooking || !changes.length) return;
+  const count = (by) => changes.forEach(([name]) => writing.set(name, (writing.get(name) ?? 0) + by));
+  const one = (work, [name, record]) =>
+    record === undefined ? work.delete(keyOf(name)) : work.put(record, keyOf(name));
+  count(1);
+  await transact("readwrite", (work) => Promise.all(changes.map((each) => one(work, each)))).finally(() => count(-1));
+  otherTabs.postMessage(changes.map(([name]) => keyOf(name)));
+}
+
+function causeOf(failure) {
+  if (failure.name === "QuotaExceededError") return "This browser has no room left for your work.";
+  if (failure.name === "VersionError") return "This tab is not saving your work: a newer version of the site has taken over.";
+  return "This browser is not saving your work.";
+}
+
+function warn(words) {
   const note = document.getElementById("keeping-note");
   if (!note || note.textContent === words) return;
   note.role = words ? "alert" : null;
   note.textContent = words;
-}
-
-/** Exchange the page's records with some that were set aside, and open the page again. */
-async function swap(arrange) {
-  leaving = true;
-  if (database) {
-    const transaction = database.transaction("work", "readwrite");
-    const work = transaction.store;
-    const [next, aside] = arrange(await entries(work), (await work.get(ASIDE)) ?? []);
-    const isWork = (set) => set.some(([name]) => name !== "place");
-    work.put(aside.filter(isWork).slice(0, MOST_SET_ASIDE), ASIDE);
-    work.delete(wholePage());
-    for (const [name, record] of next) work.put(record, [PAGE, name]);
-    await transaction.done;
-    otherTabs.postMessage(null);
-  }
-  history.scrollRestoration = "manual";
-  history.replaceState(null, "", location.pathname);
-  location.reload();
 }

@@ -1,20 +1,20 @@
 // Offers a returning reader their place, a fresh start, and the way back from one.
+import { bringBack, canBringBack, hasWork, startAfresh } from "./afresh.js";
 import { store } from "./store.js";
 
 addEventListener("click", ({ target }) => {
-  if (target.closest?.("[data-afresh]")) store.startAfresh();
-  if (target.closest?.("[data-bring-back]")) store.bringBack();
+  if (target.closest?.("[data-afresh]")) startAfresh();
+  if (target.closest?.("[data-bring-back]")) bringBack();
 });
 
 export async function welcomeBack() {
   const strip = document.querySelector(".welcome");
   if (!strip) return;
-  const hasWork = store.names().length > 0;
-  const [place, setAside] = await Promise.all([latestPlace(), store.hasSetAside()]);
+  strip.querySelector("[data-afresh]").hidden = !hasWork();
+  strip.querySelector("[data-bring-back]").hidden = !canBringBack();
+  const place = await latestPlace();
   const link = strip.querySelector("a");
   if (place && link) Object.assign(link, { ...place, hidden: false });
-  strip.querySelector("[data-afresh]").hidden = !hasWork;
-  strip.querySelector("[data-bring-back]").hidden = !setAside;
 }
 
 /** The place on this page. The front page offers the latest in the whole course. */
