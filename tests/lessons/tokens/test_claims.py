@@ -39,7 +39,7 @@ def test_the_real_vocabulary_hides_letters_and_charges_more_for_rare_scripts(les
 def test_the_grid_holds_the_pairs_of_the_names_that_are_not_held_back(lesson):
     names = lesson.names.corpus
     assert (len(names), len(names.held), len(names.tokens)) == (8403, 840, 27)
-    assert not names.known & set(names.held)
+    assert not names.known & set(map(names.spell, names.held))
     pairs = Counter(
         a + b for name in names.learned for a, b in pairwise(f"\n{names.spell(name)}\n")
     )
@@ -138,7 +138,7 @@ def test_eight_numbers_beat_every_table_on_held_back_names(lesson, seed):
     lesson.wider.seed = seed
     wider, names = lesson.train("wider"), lesson.names.corpus
     assert wider.loss < best_table(names).test_loss and "It beat" in wider.status()
-    assert sum(name in names.known for name in wider.names(100)) < 30
+    assert sum(name in names.known for name in names.written(wider.names(100))) < 30
 
 
 def test_a_careful_blend_of_counts_is_ahead_again(lesson):

@@ -1,6 +1,8 @@
 """The reader's own sentences and lists, as people type and paste them."""
 
 import re
+from random import Random
+from string import ascii_lowercase
 
 import pytest
 
@@ -54,6 +56,10 @@ def test_part_of_a_character_is_shown_for_what_it_is(lesson):
         lambda names: "\n".join(f"{n}. {name}" for n, name in enumerate(names)),
         lambda names: "\n".join(f"\t•\t{name}\t" for name in names),
         lambda names: "\n".join(", ".join(names[at : at + 4]) + "," for at in range(0, 45, 4)),
+        lambda names: "\n".join(", ".join(names[at : at + 4]) for at in range(0, 45, 4)),
+        lambda names: "\n".join(",".join(names[at : at + 3]) for at in range(0, 45, 3)),
+        lambda names: "\n".join("、".join(names[at : at + 2]) for at in range(0, 45, 2)),
+        lambda names: "\n".join([*names[:40], ", ".join(names[40:])]),
     ],
 )
 def test_a_list_reads_the_same_however_it_is_pasted(towns, pasted):
@@ -68,7 +74,9 @@ def test_a_list_reads_the_same_however_it_is_pasted(towns, pasted):
         ("", "10 different names or more, and this has 0"),
         ("ada\n" * 50, "this has 1"),
         ("x" * 61 + "\nab" * 10, "has 61 characters"),
-        ("ab\n" * 70_000, "210,000 characters"),
+        ("ab\n" * 170_000, "510,000 characters"),
+        ("".join(f"{'a' * n}, F, {n}\n" for n in range(1, 20)), "several columns"),
+        ("".join(f"{'a' * n},girl\n" for n in range(1, 20)), "several columns"),
         ("ada\t12\n" * 20, "several columns"),
         ("ada,12\n" * 20, "“ada,12” has several columns"),
     ],
@@ -112,6 +120,32 @@ def test_rare_letters_share_a_token(lesson):
     tokens = lesson.names.corpus.tokens
     assert len(tokens) == MOST_LETTERS + 1 and tokens[-1] == OTHER
     assert "The 72 rarest letters share one token" in lesson.names.status()
+
+
+def test_one_comma_belongs_to_its_name(towns):
+    corpus = read_names("\n".join(f"{town}, Kent" for town in towns))
+    assert len(corpus) == len(towns) and all(name.endswith(", kent") for name in corpus.known)
+
+
+def test_a_list_as_long_as_makemores_is_taken():
+    dice = Random(0)
+    names = {"".join(dice.choices(ascii_lowercase, k=7)) for _ in range(32_033)}
+    assert len(read_names("\r\n".join(names))) == len(names) > 32_000
+
+
+def test_chinese_names_are_all_counted_and_are_written_in_full(lesson):
+    dice = Random(0)
+    families, given = ([chr(start + n) for n in range(150)] for start in (0x4E00, 0x5E00))
+    names = {dice.choice(families) + "".join(dice.choices(given, k=2)) for _ in range(300)}
+    lesson.paste("\n".join(names))
+    assert "your 300 different names" in lesson.names.status() and len(names) == 300
+    lesson.act("runs_out.look_back", "3")
+    lesson.act("die.finish")
+    lesson.train("wider")
+    for view in "counts.latest", "die.sample", "runs_out.sample", "wider.sample":
+        written = lesson.text(view, " ").split()
+        assert all(name[0] in families for name in written[:6]) and OTHER not in "".join(written)
+    assert OTHER not in lesson.text("die.status").partition("The name is")[2]
 
 
 def test_a_network_says_when_a_short_list_made_it_overfit(lesson):

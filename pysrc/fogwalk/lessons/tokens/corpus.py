@@ -3,48 +3,80 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, starmap
+from random import Random
 from zlib import crc32
 
 from ...engine.texts import Passages
 from ...language.texts import tidy
+from ...language.writing import adjusted, roll
 from ...ui.refusal import Refusal, quoted
 
 END, OTHER = "\n", "…"  # a line's end, which is token 0, and any token too rare for a number
-FEWEST_LINES, LONGEST_NAME, MOST_CHARACTERS = 10, 60, 200_000
+FEWEST_LINES, LONGEST_NAME, MOST_CHARACTERS = 10, 60, 500_000
 MOST_LETTERS, MOST_WORDS = 40, 48
-BULLET, COLUMNS = re.compile(r"^(?:[-*•]|\d+[.)])\s+"), re.compile(r"[\t;|]|,\S")
+BULLET, SEPARATOR = re.compile(r"^(?:[-*•]|\d+[.)])\s+"), re.compile(r"[,;|\t，、；]")
+ONE_COMMA = re.compile(r"[^,;|\t]+, [^,;|\t]+")
 
 
 class Corpus:
     """A line is `bytes`, with a token's number in each. A tenth of the lines are held back."""
 
-    def __init__(self, lines: Iterable[Sequence[str]], most_tokens: int, called: str) -> None:
-        lines = list(lines)
+    def __init__(self, lines: Collection[Sequence[str]], most_tokens: int, called: str) -> None:
+        if len(lines) < FEWEST_LINES:
+            raise Refusal(
+                f"It takes {FEWEST_LINES} different {called} or more, and this has {len(lines)}."
+            )
         common = [token for token, _ in Counter(chain.from_iterable(lines)).most_common()]
-        self.rare = len(common) - most_tokens + 1 if len(common) > most_tokens else 0
-        kept = sorted(common[: len(common) - self.rare])
-        self.tokens = [END, *kept, *[OTHER] * (self.rare > 0)]
+        kept = sorted(common if len(common) <= most_tokens else common[: most_tokens - 1])
+        self.rare = set(common) - set(kept)
+        self.tokens = [END, *kept, *[OTHER] * bool(self.rare)]
         self.numbers = dict.fromkeys(common, len(self.tokens) - 1)
         self.numbers |= {token: number for number, token in enumerate([END, *kept])}
-        # In the order of their checksums: shuffled, and the same however the list was sorted.
-        numbered = sorted({bytes(map(self.numbers.__getitem__, x)) for x in lines}, key=crc32)
-        if len(numbered) < FEWEST_LINES:
-            raise Refusal(
-                f"It takes {FEWEST_LINES} different {called} or more, and this has {len(numbered)}."
-            )
-        tenth = len(numbered) // 10
-        self.held, self.learned = numbered[:tenth], numbered[tenth:]
-        self.known = set(self.learned)
-        self.checksum = crc32(b"\0".join([ascii(self.tokens).encode(), *numbered]))
+        numbered = {line: bytes(map(self.numbers.__getitem__, line)) for line in lines}
+
+        def shuffled(line: Sequence[str]) -> int:
+            """By checksum, so the order is the same however the list was sorted."""
+            return crc32(ascii(line).encode() if self.rare else numbered[line])
+
+        ordered, tenth = sorted(lines, key=shuffled), len(lines) // 10
+        self.held = [numbered[line] for line in ordered[:tenth]]
+        self.as_typed = ordered[tenth:]  # the lines that are learned, with their rare tokens
+        self.learned = [numbered[line] for line in self.as_typed]
+        self.known = set(self.as_typed)
+        different = sorted(set(numbered.values()), key=crc32)
+        self.checksum = crc32(b"\0".join([ascii(self.tokens).encode(), *different]))
 
     def __len__(self) -> int:
         return len(self.held) + len(self.learned)
 
-    def spell(self, line: Iterable[int], between: str = "") -> str:
-        return between.join(self.tokens[token] for token in line)
+    def spell(self, line: Iterable[int]) -> str:
+        return "".join(self.tokens[token] for token in line)
+
+    def written(self, lines: Iterable[bytes], seed: int = 0, temperature: float = 1) -> list[str]:
+        """Spell out what a model wrote. Its token for all the rare letters takes a second roll."""
+        random = Random(seed)
+
+        def letter(place: int, token: int) -> str:
+            if not self.rare or self.tokens[token] != OTHER:
+                return self.tokens[token]
+            rare = self.rare_by_place.get(place) or Counter(sorted(self.rare))
+            total = rare.total()
+            chances = [times / total for times in rare.values()]
+            return list(rare)[roll(adjusted(chances, temperature), random)]
+
+        return ["".join(starmap(letter, enumerate(line))) for line in lines]
+
+    @cached_property
+    def rare_by_place(self) -> dict[int, Counter[str]]:
+        """A Chinese name starts with a family name, which would look odd anywhere else."""
+        found: dict[int, Counter[str]] = {}
+        for place, token in chain.from_iterable(map(enumerate, self.as_typed)):
+            if token in self.rare:
+                found.setdefault(place, Counter())[token] += 1
+        return found
 
 
 def padded(line: bytes, context: int) -> bytes:
@@ -74,15 +106,29 @@ def read_names(text: str) -> Corpus:
 
 
 def items_of(text: str) -> list[str]:
-    """One comma may be part of a name, as in "Paris, Texas", so lines come first."""
+    """Lines are cut at their commas, unless those are mostly as in "Paris, Texas"."""
     lines = [line for line in map(str.strip, text.splitlines()) if line]
     lines = [line for line in lines if not line.startswith(("```", "#"))]  # as a chat model adds
-    if len(lines) < FEWEST_LINES or sum(line[-1] in ",;，、" for line in lines) > len(lines) / 2:
-        return re.split(r"[,;\t，、\n]", "\n".join(lines))
-    rows = [line for line in lines if not line.isalpha() and COLUMNS.search(BULLET.sub("", line))]
-    if len(rows) > len(lines) / 2:
-        raise Refusal(f"{quoted(rows[0])} has several columns. Paste only the column of names.")
-    return lines
+    marked = [BULLET.sub("", line) for line in lines if not line.isalpha()]
+    parted = list(filter(SEPARATOR.search, marked))
+    if len(lines) >= FEWEST_LINES:
+        if sum(bool(ONE_COMMA.fullmatch(line)) for line in parted) >= len(parted) / 2:
+            return lines
+        if len(parted) > len(lines) / 2 and is_table(parted):
+            raise Refusal(
+                f"{quoted(parted[0])} has several columns. Paste only the column of names."
+            )
+    return [item for line in lines for item in SEPARATOR.split(BULLET.sub("", line))]
+
+
+def is_table(lines: list[str]) -> bool:
+    """It comes from a spreadsheet, or else has a column of numbers or of a few labels."""
+    columns = zip(*(SEPARATOR.split(line.rstrip(",;，、")) for line in lines), strict=False)
+    return any("\t" in line or "|" in line for line in lines) or any(
+        sum(not any(map(str.isalpha, cell)) for cell in column) > len(column) / 2
+        or len(set(column)) < len(column) / 3
+        for column in columns
+    )
 
 
 def bare(item: str) -> str:

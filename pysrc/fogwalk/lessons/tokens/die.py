@@ -26,6 +26,7 @@ class Roll(NamedTuple):
 
 class Die(Figure):
     corpus: Corpus | None = None  # whose letters the rolls are
+    begun = 0  # names so far
 
     def __init__(self, shelf: Shelf) -> None:
         self.shelf, self.random = shelf, Random(3)
@@ -55,13 +56,15 @@ class Die(Figure):
         row = table_of(self.shelf.corpus, 1).row(before)
         return Roll(before[0], adjusted(row, self.temperature))
 
-    def names(self) -> list[bytes]:
-        return table_of(self.shelf.corpus, 1).names(NAMES, self.seed, self.temperature)
+    def names(self) -> list[str]:
+        corpus, dice = self.shelf.corpus, (self.seed, self.temperature)
+        return corpus.written(table_of(corpus, 1).names(NAMES, *dice), *dice)
 
     @action
     def roll(self) -> Redraw:
         if self.ended:
             self.rolls = []
+        self.begun += not self.rolls
         die, self.corpus = self.coming(), self.shelf.corpus
         self.rolls.append(die._replace(came=roll(die.chances, self.random)))
         return Redraw.ITSELF
@@ -115,11 +118,12 @@ class Die(Figure):
         corpus, (_, chances, came) = self.shelf.corpus, self.rolls[-1]
         rolled = f"Rolled {spoken(corpus.tokens[came or 0])}, at {percent(chances[came or 0])}. "
         so_far = "The name is " if not came else "Stopped at " if self.ended else "So far: "
-        return join(rolled, so_far, tag("b", corpus.spell(self.name) or "empty"))
+        [name] = corpus.written([self.name], self.begun)
+        return join(rolled, so_far, tag("b", name, translate="no") if name else tag("b", "empty"))
 
     @drawing
     def sample(self) -> Html:
-        return name_list(self.shelf.corpus, self.names())
+        return name_list(self.names())
 
     def cold(self) -> Experiment:
         def observe() -> Finding | None:
@@ -129,7 +133,7 @@ class Die(Figure):
             return Finding(
                 "same" if len(names) == 1 else None,
                 f"{NAMES} tries gave {counted(len(names), 'name')}: "
-                f"“{self.shelf.corpus.spell(min(names))}”. With no luck left in it, the die "
+                f"“{min(names)}”. With no luck left in it, the die "
                 "took the same path every time.",
             )
 

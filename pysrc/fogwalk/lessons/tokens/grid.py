@@ -138,8 +138,7 @@ class Counts(Figure):
 
     @drawing
     def latest(self) -> Html:
-        corpus = self.shelf.corpus
-        return name_list(corpus, corpus.learned[: self.counted][:-7:-1])
+        return name_list(map("".join, self.shelf.corpus.as_typed[: self.counted][:-7:-1]))
 
     @view
     def reading(self) -> str:

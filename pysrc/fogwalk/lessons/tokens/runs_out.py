@@ -20,8 +20,8 @@ WRITTEN, LISTED = 100, 12
 
 
 @lru_cache(maxsize=len(CONTEXTS))
-def written(table: Table) -> list[bytes]:
-    return table.names(WRITTEN, seed=0)
+def written(table: Table) -> list[str]:
+    return table.corpus.written(table.names(WRITTEN, seed=0))
 
 
 def copies(table: Table) -> int:
@@ -127,7 +127,7 @@ class RunsOut(Figure):
 
     @drawing
     def sample(self) -> Html:
-        return name_list(self.shelf.corpus, written(self.table)[:LISTED], mark_copies=True)
+        return name_list(written(self.table)[:LISTED], self.shelf.corpus.known)
 
     @view
     def status(self) -> Html:

@@ -1,6 +1,6 @@
 """The list that figures learn from: ours, or one that the reader has pasted in its place."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any
 
 from ...ui.figure import Figure, action, view
@@ -17,6 +17,7 @@ class Shelf(Figure):
     lines: str  # what they are called, and what their tokens are
     tokens: str
     between = ""  # two tokens, when a line is spelt out
+    of_rare = ""  # what more there is to say of the token that the rarest share
     read: Callable[[str], Corpus]
 
     def __init__(self, host: Host) -> None:
@@ -51,8 +52,10 @@ class Shelf(Figure):
         if self.own is None:
             return f"The figures are using our {self.lines}."
         corpus = self.corpus
-        first, second = (quoted(corpus.spell(line, self.between)) for line in corpus.learned[:2])
-        rare = f" The {corpus.rare:,} rarest {self.tokens} share one token, {OTHER}"
+        first, second = (quoted(self.between.join(line)) for line in corpus.as_typed[:2])
+        rare = (
+            f" The {len(corpus.rare):,} rarest {self.tokens} share one token, {OTHER}{self.of_rare}"
+        )
         return (
             f"The figures are using your {len(corpus):,} different {self.lines}, "
             f"such as {first} and {second}.{rare if corpus.rare else ''}"
@@ -70,6 +73,10 @@ class Names(Shelf):
     name, lines, tokens = "names", "names", "letters"
     read = staticmethod(read_names)
     needs = ("names.txt",)
+    of_rare = (
+        " Where a model writes that, a second die picks one of them, from those that stand at "
+        "the same place in your names."
+    )
 
     def receive(self, name: str, content: bytes) -> None:
         self.first_names = content.decode()
@@ -102,9 +109,9 @@ class Stories(Shelf):
         return stories()
 
 
-def name_list(corpus: Corpus, names: Iterable[bytes], mark_copies: bool = False) -> Html:
-    def item(name: bytes) -> Html:
-        spelt = corpus.spell(name) + "…" * (len(name) == LONGEST) or "(nothing)"
-        return tag("li", tag("mark" if mark_copies and name in corpus.known else "bdi", spelt))
+def name_list(names: Iterable[str], copies: Container[Sequence[str]] = ()) -> Html:
+    def item(name: str) -> Html:
+        spelt = name + "…" * (len(name) == LONGEST) or "(nothing)"
+        return tag("li", tag("mark" if name in copies else "bdi", spelt))
 
-    return tag("ul", map(item, names), class_="names")
+    return tag("ul", map(item, names), class_="names", translate="no")

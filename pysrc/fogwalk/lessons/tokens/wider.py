@@ -67,4 +67,4 @@ class Wider(ListFigure):
     def sample(self) -> Html:
         if self.playing or not self.steps:
             return tag("p", "When it stops, names that it writes will appear here.", class_="muted")
-        return name_list(self.run.corpus, self.names(12), mark_copies=True)
+        return name_list(self.run.corpus.written(self.names(12)), self.run.corpus.known)

@@ -55,7 +55,7 @@ class WordMap(ListFigure):
         return join(
             svg(islands(seated, kinds, 6)),
             (
-                tag("bdi", label, class_=f"word {kind or 'plain'}", style=at(seat))
+                tag("bdi", label, class_=f"word {kind or 'plain'}", style=at(seat), translate="no")
                 for label, kind, seat in zip(labels, kinds, seated, strict=True)
             ),
         )
@@ -67,6 +67,5 @@ class WordMap(ListFigure):
 
     @drawing
     def sample(self) -> Html:
-        corpus = self.run.corpus
-        lines = (shortened(corpus.spell(line, " "), 70) for line in corpus.learned[:4])
-        return join(tag("li", line) for line in lines)
+        lines = self.run.corpus.as_typed[:4]
+        return join(tag("li", shortened(" ".join(line), 70), translate="no") for line in lines)
