@@ -8,9 +8,9 @@ from harness import lessons
 class Lesson(lessons.Lesson):
     finish = lessons.Lesson.play_out
 
-    def paste(self, text, shelf="names"):
-        self.type(f"{shelf}/own", text)
-        self.act(f"{shelf}.use_own")
+    def paste(self, text, material="names"):
+        self.type(f"{material}/own", text)
+        self.act(f"{material}.use_own")
 
     def train(self, name):
         self.act(f"{name}.train")

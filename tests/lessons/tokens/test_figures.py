@@ -124,7 +124,9 @@ def test_controls_in_any_order(lesson, towns, seed):
     lesson.type("names/own", "\n".join(towns))
     lesson.type("stories/own", "\n".join(map(" ".join, towns)))
     plain = ["die.roll", "die.finish", "die.more", "merges.one_more", "guess.another"]
-    plain += [f"{shelf}.use_{whose}" for shelf in ("names", "stories") for whose in ("own", "ours")]
+    plain += [
+        f"{material}.use_{whose}" for material in ("names", "stories") for whose in ("own", "ours")
+    ]
     for _ in range(20):
         shown = [(at, markup) for at, markup in views(lesson.page) if "_cell." not in at]
         assert not [at for at, markup in shown if bad_numbers(markup) or "None" in markup]

@@ -13,7 +13,7 @@ from ...ui.numbers import counted, fixed
 from ..question import Experiment, Finding
 from .corpus import Corpus
 from .counting import LONGEST, last, table_of
-from .shelf import Shelf, name_list
+from .material import Material, name_list
 
 ROWS, NAMES, HOTTEST = 6, 10, 3
 
@@ -28,13 +28,13 @@ class Die(Figure):
     corpus: Corpus | None = None  # whose letters the rolls are
     begun = 0  # names so far
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf, self.random = shelf, Random(3)
+    def __init__(self, material: Material) -> None:
+        self.material, self.random = material, Random(3)
         self.temperature, self.seed = 1.0, 0
         self.rolls: list[Roll] = []
 
     def follow(self) -> None:
-        if self.rolls and self.corpus is not self.shelf.corpus:
+        if self.rolls and self.corpus is not self.material.corpus:
             self.rolls = []
 
     def keep(self) -> object:
@@ -53,11 +53,11 @@ class Die(Figure):
 
     def coming(self) -> Roll:
         before = last(self.name, 1)
-        row = table_of(self.shelf.corpus, 1).row(before)
+        row = table_of(self.material.corpus, 1).row(before)
         return Roll(before[0], adjusted(row, self.temperature))
 
     def names(self) -> list[str]:
-        corpus, dice = self.shelf.corpus, (self.seed, self.temperature)
+        corpus, dice = self.material.corpus, (self.seed, self.temperature)
         return corpus.written(table_of(corpus, 1).names(NAMES, *dice), *dice)
 
     @action
@@ -65,7 +65,7 @@ class Die(Figure):
         if self.ended:
             self.rolls = []
         self.begun += not self.rolls
-        die, self.corpus = self.coming(), self.shelf.corpus
+        die, self.corpus = self.coming(), self.material.corpus
         self.rolls.append(die._replace(came=roll(die.chances, self.random)))
         return Redraw.ITSELF
 
@@ -94,7 +94,7 @@ class Die(Figure):
 
     @drawing
     def dice(self) -> Html:
-        tokens = self.shelf.corpus.tokens
+        tokens = self.material.corpus.tokens
 
         def face(token: int, chance: float, came: int | None) -> Html:
             letter = visible(tokens[token]) if chance > 0.03 else None
@@ -115,7 +115,7 @@ class Die(Figure):
     def status(self) -> Html:
         if not self.rolls:
             return join("A name starts from the row of the line end. Press Roll.")
-        corpus, (_, chances, came) = self.shelf.corpus, self.rolls[-1]
+        corpus, (_, chances, came) = self.material.corpus, self.rolls[-1]
         rolled = f"Rolled {spoken(corpus.tokens[came or 0])}, at {percent(chances[came or 0])}. "
         so_far = "The name is " if not came else "Stopped at " if self.ended else "So far: "
         [name] = corpus.written([self.name], self.begun)
@@ -142,5 +142,5 @@ class Die(Figure):
             {"best": "Better names", "real": "Real names", "same": "One name, always"},
             lambda: self.set_temperature(0),
             observe,
-            lambda: self.shelf.corpus.checksum,
+            lambda: self.material.corpus.checksum,
         )

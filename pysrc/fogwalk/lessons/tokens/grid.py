@@ -13,7 +13,7 @@ from ...ui.figure import Figure, Redraw, action, drawing, view
 from ...ui.markup import Html, join, tag
 from .corpus import Corpus
 from .counting import Table, table_of
-from .shelf import Shelf, name_list
+from .material import Material, name_list
 
 STOPS = [round(n * 10**power) for power in range(5) for n in (1, 2, 3, 5, 7)]  # of the slider
 
@@ -61,14 +61,14 @@ def targets(size: int) -> Html:
 
 
 class Counts(Figure):
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, material: Material) -> None:
+        self.material = material
         self.stop = len(STOPS)
         self.chosen = "q", "u"
 
     @property
     def stops(self) -> list[int]:
-        everything = len(self.shelf.corpus.learned)
+        everything = len(self.material.corpus.learned)
         return [*(stop for stop in STOPS if stop < everything), everything]
 
     @property
@@ -77,16 +77,16 @@ class Counts(Figure):
 
     @property
     def table(self) -> Table:
-        return counted_from(self.shelf.corpus, self.counted)
+        return counted_from(self.material.corpus, self.counted)
 
     @property
     def square(self) -> tuple[int, int]:
-        tokens = self.shelf.corpus.tokens
+        tokens = self.material.corpus.tokens
         row, column = (tokens.index(token) if token in tokens else 0 for token in self.chosen)
         return row, column
 
     def choose(self, row: int, column: int) -> None:
-        tokens = self.shelf.corpus.tokens
+        tokens = self.material.corpus.tokens
         first, second = (tokens[min(max(place, 0), len(tokens) - 1)] for place in (row, column))
         self.chosen = first, second
 
@@ -104,7 +104,7 @@ class Counts(Figure):
     @action
     def point(self, square: str) -> Redraw:
         if square:
-            self.choose(*divmod(int(square), len(self.shelf.corpus.tokens)))
+            self.choose(*divmod(int(square), len(self.material.corpus.tokens)))
         return Redraw.ITSELF
 
     @action
@@ -125,11 +125,11 @@ class Counts(Figure):
     def marks(self) -> Html:
         size, (row, column) = self.table.size, self.square
         rings = heat_ring(size, size, row), heat_ring(size, size, row, column)
-        return svg(labels(self.shelf.corpus, row, column), rings)
+        return svg(labels(self.material.corpus, row, column), rings)
 
     @drawing
     def targets(self) -> Html:
-        return targets(len(self.shelf.corpus.tokens))
+        return targets(len(self.material.corpus.tokens))
 
     @view
     def slider(self) -> Html:
@@ -138,7 +138,7 @@ class Counts(Figure):
 
     @drawing
     def latest(self) -> Html:
-        return name_list(map("".join, self.shelf.corpus.as_typed[: self.counted][:-7:-1]))
+        return name_list(map("".join, self.material.corpus.as_typed[: self.counted][:-7:-1]))
 
     @view
     def reading(self) -> str:
@@ -154,7 +154,7 @@ class Counts(Figure):
 
     @drawing
     def row(self) -> Html:
-        (row, column), tokens = self.square, self.shelf.corpus.tokens
+        (row, column), tokens = self.square, self.material.corpus.tokens
         chances = self.table.row(bytes([row]))
         most = min(6, sum(chance > 0 for chance in chances) + (not chances[column]))
         bars = chance_bars(chances, tokens.__getitem__, most, column) if any(chances) else None

@@ -42,7 +42,7 @@ class LearnedCounts(ListFigure):
 
     @property
     def floor(self) -> float:
-        return table_of(self.shelf.corpus, 1).floor
+        return table_of(self.material.corpus, 1).floor
 
     def verdict(self) -> str:
         return f"Done. Its loss is {fixed(self.loss, 3)}, and counting’s is {fixed(self.floor, 3)}."
@@ -53,11 +53,11 @@ class LearnedCounts(ListFigure):
 
     @drawing
     def counted(self) -> Html:
-        return page_of(table_of(self.shelf.corpus, 1))
+        return page_of(table_of(self.material.corpus, 1))
 
     @drawing
     def letters(self) -> Html:
-        return svg(labels(self.shelf.corpus))
+        return svg(labels(self.material.corpus))
 
     @aside
     def losses(self) -> Html:

@@ -177,7 +177,7 @@ class LetterMap(ListFigure):
     @aside
     def lookup(self) -> Html:
         """One guess, stage by stage, for the commonest start of a name."""
-        starts = table_of(self.shelf.corpus, 3).totals
+        starts = table_of(self.material.corpus, 3).totals
         start, knobs = max(starts, key=lambda run: (0 not in run, starts[run])), self.knobs
         spots = (
             tag("span", (tag("span", fixed(x, 1)) for x in knobs[2 * n : 2 * n + 2]), class_="spot")

@@ -11,10 +11,10 @@ from .grid import Counts
 from .guess import Guess
 from .learned_counts import LearnedCounts
 from .letter_map import LetterMap
+from .material import Names, Stories
 from .real import RealPieces
 from .runs_out import RunsOut
 from .scores import Scores
-from .shelf import Names, Stories
 from .wider import Wider
 from .word_map import WordMap
 

@@ -14,7 +14,7 @@ from ...ui.numbers import fixed
 from ..question import Experiment, Finding
 from .counting import CONTEXTS, Table, table_of
 from .grid import labels, page_of
-from .shelf import Shelf, name_list
+from .material import Material, name_list
 
 WRITTEN, LISTED = 100, 12
 
@@ -40,14 +40,14 @@ def fullest_page(table: Table) -> bytes:
 
 
 class RunsOut(Figure):
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, material: Material) -> None:
+        self.material = material
         self.context = self.furthest = 1
         self.turns = 0  # of the page
 
     @property
     def table(self) -> Table:
-        return table_of(self.shelf.corpus, self.context)
+        return table_of(self.material.corpus, self.context)
 
     @property
     def earlier(self) -> bytes:
@@ -94,7 +94,7 @@ class RunsOut(Figure):
 
     @drawing
     def letters(self) -> Html:
-        return svg(labels(self.shelf.corpus))
+        return svg(labels(self.material.corpus))
 
     @view
     def readouts(self) -> Html:
@@ -106,7 +106,7 @@ class RunsOut(Figure):
 
     @drawing
     def losses(self) -> Html:
-        tables = [table_of(self.shelf.corpus, context) for context in CONTEXTS[: self.furthest]]
+        tables = [table_of(self.material.corpus, context) for context in CONTEXTS[: self.furthest]]
         seen = [(table.context, table.train_loss) for table in tables]
         held = [(table.context, table.test_loss) for table in tables]
         losses = [loss for _, loss in seen + held]
@@ -127,7 +127,7 @@ class RunsOut(Figure):
 
     @drawing
     def sample(self) -> Html:
-        return name_list(written(self.table)[:LISTED], self.shelf.corpus.known)
+        return name_list(written(self.table)[:LISTED], self.material.corpus.known)
 
     @view
     def status(self) -> Html:
@@ -141,7 +141,7 @@ class RunsOut(Figure):
         def observe() -> Finding | None:
             if self.context != 4:
                 return None
-            three, four = (table_of(self.shelf.corpus, context) for context in (3, 4))
+            three, four = (table_of(self.material.corpus, context) for context in (3, 4))
             return Finding(
                 "better" if four.test_loss < three.test_loss else "worse",
                 f"The held-back loss went from {fixed(three.test_loss)} to {fixed(four.test_loss)}"
@@ -154,5 +154,5 @@ class RunsOut(Figure):
             {"better": "Yes, it knows more", "worse": "No, it does worse"},
             lambda: self.look_back("4"),
             observe,
-            lambda: self.shelf.corpus.checksum,
+            lambda: self.material.corpus.checksum,
         )

@@ -17,8 +17,8 @@ from ...ui.markup import Html, join
 from ...ui.numbers import fixed
 from ..training_figure import TrainingFigure
 from .corpus import Corpus, guesses
+from .material import Material
 from .models import MapModel, ScoreTable, surprise_at_last
-from .shelf import Shelf
 
 
 class Recipe(NamedTuple):
@@ -62,19 +62,19 @@ class ListFigure(TrainingFigure[CorpusRun]):
     kind = CorpusRun
     measure, measure_name, style = "test_loss", "held-back loss", "dashed"
 
-    def __init__(self, name: str, shelf: Shelf) -> None:
-        self.shelf, self.last_step = shelf, self.recipe.steps
+    def __init__(self, name: str, material: Material) -> None:
+        self.material, self.last_step = material, self.recipe.steps
         super().__init__(name)
 
     def new_model(self, tokens: int) -> ScoreTable | MapModel:
         raise NotImplementedError
 
     def new_run(self, past: Sequence[Moment]) -> CorpusRun:
-        corpus = self.shelf.corpus
+        corpus = self.material.corpus
         return self.kind(self.new_model(len(corpus.tokens)), corpus, self.recipe, past)
 
     def premise(self) -> str:
-        return str(self.shelf.corpus.checksum)
+        return str(self.material.corpus.checksum)
 
     def train_afresh(self) -> None:
         if self.steps:

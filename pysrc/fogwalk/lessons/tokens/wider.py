@@ -11,8 +11,8 @@ from ...ui.markup import Html, tag
 from ...ui.numbers import counted, fixed
 from .counting import best_table, last, write
 from .grid import signs_of
+from .material import name_list
 from .models import MapModel
-from .shelf import name_list
 from .training import ListFigure, Recipe
 
 CONTEXT, NUMBERS = 6, 8
@@ -43,7 +43,7 @@ class Wider(ListFigure):
         ]
 
     def verdict(self) -> str:
-        table = best_table(self.shelf.corpus)
+        table = best_table(self.material.corpus)
         return (
             f"Done. It {'beat' if self.loss < table.test_loss else 'did not beat'} the best table, "
             f"which looks back {counted(table.context, 'letter')}: "
@@ -61,7 +61,7 @@ class Wider(ListFigure):
 
     @aside
     def losses(self) -> Html:
-        return self.race(best_table(self.shelf.corpus).test_loss, "best table", headroom=0.3)
+        return self.race(best_table(self.material.corpus).test_loss, "best table", headroom=0.3)
 
     @drawing
     def sample(self) -> Html:

@@ -32,7 +32,7 @@ class WordMap(ListFigure):
 
     @property
     def kinds(self) -> list[str]:
-        ours = self.shelf.own is None
+        ours = self.material.own is None
         return [KIND_OF.get(word, "") if ours else "" for word in self.run.corpus.tokens]
 
     def among_their_own(self) -> tuple[int, int]:

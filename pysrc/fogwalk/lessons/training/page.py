@@ -11,12 +11,12 @@ from .fitting.cures import MoreRides, Penalty, Stopping
 from .fitting.overfit import Overfit
 from .walking.batches import Stagger
 from .walking.pulls import Pulls
-from .walking.race import Race
+from .walking.race import OptimizerRace
 from .walking.track import Track
 
 
 def make_page(host: Host) -> Page:
-    overfit, stagger, race = Overfit("overfit"), Stagger(), Race("race")
+    overfit, stagger, race = Overfit("overfit"), Stagger(), OptimizerRace("race")
     return Page(
         host,
         {"overfit": overfit, "perfect_fit": Question("perfect_fit", overfit.perfect_fit())},

@@ -19,7 +19,7 @@ RATES = ("0.01", "0.03", "0.1", "0.3")
 USUAL_RATE = "0.1"
 
 
-class Race(OnWalker):
+class OptimizerRace(OnWalker):
     """Its walker never walks. It marks the start, which the scene and the sliders can move."""
 
     ground, rate = "ravine", USUAL_RATE

@@ -15,7 +15,7 @@ from ...learning.valley.terrain import Point, Terrain
 from ...learning.valley.valley import Valley
 from ...learning.valley.walk import Footprint
 from .grounds import grounds
-from .race import Race
+from .race import OptimizerRace
 from .runner import OPTIMIZERS, Runner
 
 TOO_CLOSE = 0.25  # percent of the ground: footprints that are nearer look like one
@@ -38,7 +38,7 @@ class Trace:
 
 
 class Track(Scene):
-    def __init__(self, name: str, race: Race) -> None:
+    def __init__(self, name: str, race: OptimizerRace) -> None:
         super().__init__(name, Valley(race.name, race.walker), grounds()[race.ground].turn)
         self.race, self.camera = race, replace(self.camera, tilt=0.76)
         self.traces: dict[Runner, Trace] = {}

@@ -12,7 +12,7 @@ from .counting import CONTEXTS, LONGEST, table_of
 from .stories import stories
 
 
-class Shelf(Figure):
+class Material(Figure):
     name: str
     lines: str  # what they are called, and what their tokens are
     tokens: str
@@ -69,7 +69,7 @@ class Shelf(Figure):
         return f"This uses your {self.lines}. The text around it speaks of ours."
 
 
-class Names(Shelf):
+class Names(Material):
     name, lines, tokens = "names", "names", "letters"
     read = staticmethod(read_names)
     needs = ("names.txt",)
@@ -100,7 +100,7 @@ class Names(Shelf):
                 getattr(table_of(corpus, context), work)
 
 
-class Stories(Shelf):
+class Stories(Material):
     name, lines, tokens = "stories", "sentences", "words"
     between = " "
     read = staticmethod(read_stories)
