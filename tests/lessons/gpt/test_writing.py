@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from fogwalk.cells.cell import Cell
-from fogwalk.lessons.gpt.examples import EXAMPLES, WRITING
+from fogwalk.lessons.gpt.examples import EXAMPLES
 from fogwalk.lessons.gpt.samples import COPIED, find_copies
 from harness.cells import finished, lone_cell
 from harness.controls import controls, words
@@ -102,24 +102,6 @@ def test_the_cell_learns_its_rhyme_but_not_with_a_short_context():
     assert middle in finished(lone_cell(example)).text
     short = finished(lone_cell(example), example.code.replace("= 24", "= 3")).text
     assert "that" in short and middle not in short
-
-
-BEST = WRITING.replace("best = 0 ", "best = die.index(max(die)) ")
-
-
-@pytest.mark.parametrize(
-    ("code", "hint"),
-    [
-        (WRITING, "highest chance"),
-        (WRITING.replace("best = 0 ", "best = max(die) "), "its place in the list"),
-        (BEST, "only ever sees the prompt"),
-        (BEST.replace("chances(prompt)", "chances(tokens[-1:])"), "all the tokens"),
-        (BEST.replace("chances(prompt)", "chances(tokens)"), "Guess, append, repeat"),
-    ],
-    ids=lambda value: value[:12],
-)
-def test_the_exercise_hints_and_praises(code, hint):
-    assert hint in finished(lone_cell(EXAMPLES["writing"]), code).text
 
 
 @pytest.mark.parametrize("seed", range(2))

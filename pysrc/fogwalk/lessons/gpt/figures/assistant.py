@@ -1,8 +1,9 @@
 """One model's replies, before and after it is tuned to answer."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
-from ....draw.tokens import percent
 from ....ui.controls import button, select
 from ....ui.figure import Redraw, action, view
 from ....ui.markup import Html, join, tag
@@ -14,10 +15,15 @@ from ...question import Experiment, Finding
 from ..dragons import COACHED, DRAGONS, PROMPTS, STRANGERS, TOPICS, UNCOACHED, fact, statement
 from ..relay import Cores
 from ..schooling import Reply, Student
+from .parts import manuscript
 from .side import SideFigure
 
 STAGES = {"read": "After reading", "tuned": "After tuning"}
-GROUPS = {"In the tuning": COACHED, "Only in the book": UNCOACHED, "Never described": STRANGERS}
+GROUPS = {
+    "Questions that were in the tuning": COACHED,
+    "Questions on others in the book": UNCOACHED,
+    "Questions on the never described": STRANGERS,
+}
 VERDICTS = {
     "asks": "More questions, and no answer.",
     "true": "That is what the book says.",
@@ -163,11 +169,9 @@ class Assistant(SideFigure):
                 verdict = self.verdict(stage, self.dragon, self.form)
                 note = VERDICTS[verdict]
                 if self.form in TOPICS and verdict in ("true", "false", "made up"):
-                    note += f" No word of it had a chance below {percent(chance)}."
+                    note += f" Every word had a chance of {math.floor(100 * chance)}% or more."
             prompt = tag("b", PROMPTS[self.form].format(self.dragon))
-            words = tag(
-                "p", prompt, " ", tag("span", text, data_readout=stage), class_="manuscript"
-            )
+            words = manuscript(prompt, " ", tag("span", text, data_readout=stage))
             return tag(
                 "div",
                 tag("p", tag("b", title), class_="when"),
@@ -179,18 +183,18 @@ class Assistant(SideFigure):
 
     @view
     def marks(self) -> Html:
-        """Both questions, about every dragon."""
-
-        def score(stage: str, group: tuple[str, ...]) -> str:
+        def score(stage: str, group: tuple[str, ...], forms: Iterable[str]) -> str:
             if stage not in self.replies:
                 return NOTHING
-            verdicts = [self.verdict(stage, dragon, topic) for dragon in group for topic in TOPICS]
+            verdicts = [self.verdict(stage, dragon, form) for dragon in group for form in forms]
             if group is STRANGERS:
                 return f"{verdicts.count('made up')} of {len(verdicts)} made up"
             return f"{verdicts.count('true')} of {len(verdicts)} right"
 
-        rows = (
-            row([title, tag("small", ", ".join(group))], *(score(s, group) for s in STAGES))
-            for title, group in GROUPS.items()
-        )
-        return table(["Questions about dragons", *STAGES.values()], rows, "figures")
+        def line(title: str, group: tuple[str, ...], forms: Iterable[str]) -> Html:
+            scores = (score(stage, group, forms) for stage in STAGES)
+            return row([title, tag("small", ", ".join(group))], *scores)
+
+        rows = [line(title, group, TOPICS) for title, group in GROUPS.items()]
+        rows.append(line("Stories of the never described", STRANGERS, ["story"]))
+        return table(["Prompts", *STAGES.values()], rows, "figures")

@@ -35,7 +35,7 @@ def key(entries: Mapping[str, str]) -> Html:
 
 
 def manuscript(*text: Child, **attributes: object) -> Html:
-    return tag("div", text, class_="manuscript", dir="auto", **attributes)
+    return tag("div", text, class_="manuscript", dir="auto", translate="no", **attributes)
 
 
 def sample_box(label: Html, text: Child) -> Html:

@@ -43,7 +43,7 @@ class Timeline(Figure):
         return join(
             tag(
                 "details",
-                tag("summary", self.label(step), tag("q", " ".join(samples[step].text.split()))),
+                tag("summary", self.label(step), tag("q", samples[step].text, translate="no")),
                 manuscript(with_copies(samples[step])),
                 id=f"sample-{step}",
             )
