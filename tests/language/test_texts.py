@@ -67,9 +67,23 @@ def test_a_text_that_cannot_be_learned_from(text, reason):
 
 
 def test_the_last_tenth_is_held_back_even_with_a_letter_of_its_own():
-    run = TextRun.start("ab" * 45 + "z" * 10, Recipe(width=4, context=4))
+    run = TextRun.start("ab" * 45 + "z" * 10, Recipe(width=4, context=4, hold_back="end"))
     assert {token for point in run.learned for side in point for token in side} == {0, 1}
     assert {token for point in run.held_back for side in point for token in side} == {2}
+
+
+@pytest.mark.parametrize(("length", "stretches"), [(50, 1), (1000, 5), (9999, 20)])
+def test_a_spread_tenth_comes_from_all_through_and_no_passage_crosses_it(length, stretches):
+    text = "".join(map(chr, range(0x4E00, 0x4E00 + length)))  # so a token is its own place
+    run = TextRun.start(text, Recipe(width=4, context=4, hold_back="spread"))
+    held = {token for stretch in run.tokens.held_back for token in stretch}
+    assert len(run.tokens.held_back) == stretches
+    assert len(held) == pytest.approx(length / 10, rel=0.02)
+    assert {token * stretches // length for token in held} == {*range(stretches)}
+    assert {x for given, wanted in run.learned for x in given + wanted} == {*range(length)} - held
+    assert {x for given, wanted in run.held_back for x in given + wanted} <= held
+    for given, wanted in [*run.learned, *run.held_back[::-2]]:
+        assert [*given, wanted[-1]] == [*range(given[0], given[0] + 5)]
 
 
 def test_a_file_that_was_cut_inside_a_character_loses_only_that_one():

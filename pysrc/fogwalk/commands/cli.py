@@ -6,6 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from ..engine import Diverged
+from ..language.holding_back import WAYS
 from ..language.recipe import Recipe
 from ..publish.tools import BuildError
 
@@ -53,8 +54,10 @@ def parser() -> ArgumentParser:
     option("--out", type=path, required=True, help="a new folder, or a name ending in .zip")
     option("--resume", action="store_true", help="carry on with the model that is in --out")
     option("--encoding", help="the file's, such as cp1252, if it is guessed wrongly")
-    for name, default in Recipe()._asdict().items():
-        words = RECIPE_HELP[name] + f" (default: {default})" * (default is not None)
+    option("--hold-back", choices=WAYS, help="where the tenth that tests it is taken from")
+    for name, words in RECIPE_HELP.items():
+        default = Recipe._field_defaults[name]
+        words += f" (default: {default})" * (default is not None)
         kind = float if name == "rate" else int
         option(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=words)
 

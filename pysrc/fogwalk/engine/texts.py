@@ -1,7 +1,9 @@
 """A text as points to learn from."""
 
 from array import array
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Any
 
 
@@ -26,6 +28,23 @@ class Passages(Sequence[tuple[list[int], list[int]]]):
         return passage[:-1], passage[1:]
 
 
+class Chain(Sequence[int]):
+    """Several ranges end to end, without a list of their numbers."""
+
+    def __init__(self, ranges: Sequence[range]) -> None:
+        self.ranges, self.edges = ranges, list(accumulate(map(len, ranges), initial=0))
+
+    def __len__(self) -> int:
+        return self.edges[-1]
+
+    def __getitem__(self, index: Any) -> Any:
+        place = range(len(self))[index]
+        if isinstance(place, range):
+            return [self[each] for each in place]
+        which = bisect(self.edges, place) - 1
+        return self.ranges[which][place - self.edges[which]]
+
+
 def passages(tokens: Sequence[int], context: int, step: int = 1) -> Passages:
     """One starts at every `step`th token. A step of `context` scores each token once."""
     if isinstance(tokens, str):
@@ -38,3 +57,12 @@ def passages(tokens: Sequence[int], context: int, step: int = 1) -> Passages:
             "Give a longer text or a shorter context."
         )
     return Passages(array("f", tokens), context, range(0, len(tokens) - context, step))
+
+
+def passages_within(stretches: Iterable[Sequence[int]], context: int, step: int = 1) -> Passages:
+    """None runs from one stretch into the next."""
+    tokens, starts = array("f"), []
+    for stretch in stretches:
+        starts.append(range(len(tokens), len(tokens) + len(stretch) - context, step))
+        tokens += array("f", stretch)
+    return Passages(tokens, context, Chain(starts))

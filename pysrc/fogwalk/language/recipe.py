@@ -4,27 +4,27 @@ import json
 import math
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from ..compiler.scoring import mean_loss
 from ..compiler.trainer import Trainer
-from ..engine import SGD, Adam, WarmThenCool, passages
-from ..engine.texts import Passages
+from ..engine import SGD, Adam, WarmThenCool
+from ..engine.texts import Passages, passages_within
 from . import saving
 from .gpt import GPT, Vocabulary
+from .holding_back import HELD_BACK, WAYS, Split, at_the_end, spread
 from .limits import check_sizes, count_knobs
 from .safetensors import checksum
 from .texts import check_text
 from .tokenizer import MOST_PIECES, Tokenizer
 from .words import as_bytes
 
-HELD_BACK = 0.1
 MOST_TESTED_TOKENS = 2**17  # of a longer held-back part, passages are taken at even gaps
 MOST_KNOBS = 20_000_000  # training keeps six numbers for each, and saves five
 LIMITS = {"steps": 10_000_000, "batch_size": 1024, "context": 1024, "blocks": 24, "heads": 32}
-STRETCH = re.compile(r".{1,2000}\s{0,2000}\S{0,2000}", re.S)  # ends with a word, to cut no piece
+CHUNK = re.compile(r".{1,2000}\s{0,2000}\S{0,2000}", re.S)  # ends with a word, to cut no piece
 
 
 class Recipe(NamedTuple):
@@ -37,6 +37,7 @@ class Recipe(NamedTuple):
     pieces: int | None = None  # None is a token for each letter
     rate: float | None = None  # None suits the width
     seed: int = 0
+    hold_back: str = "end"
 
     def check(self, vocabulary: int = 1) -> None:
         """Needs no text, so that a size past a limit is refused before one is read."""
@@ -48,10 +49,18 @@ class Recipe(NamedTuple):
             raise ValueError(f"For pieces, give from 256 to {MOST_PIECES:,}, not {self.pieces}.")
         if self.rate is not None and not 0 < self.rate < math.inf:
             raise ValueError(f"The rate is a number above 0, not {self.rate}.")
+        if self.hold_back not in WAYS:
+            raise ValueError(f"To hold back, choose {' or '.join(WAYS)}, not {self.hold_back!r}.")
         sizes = self.pieces or vocabulary, self.context, self.width, self.blocks
         if self.width > 0 and (knobs := count_knobs(*sizes)) > MOST_KNOBS:
             raise ValueError(f"That is {knobs:,} knobs, and training's limit is {MOST_KNOBS:,}.")
         check_sizes(*sizes, self.heads)
+
+    def split(self, text: str) -> Split[str]:
+        if self.hold_back == "end":
+            return at_the_end(text)
+        # Each stretch has room for a few passages, and a piece takes several letters.
+        return spread(text, shortest=(self.context + 1) * (10 if self.pieces else 4))
 
     def model(self, tokenizer: Tokenizer) -> GPT:
         self.check(len(tokenizer))
@@ -69,31 +78,31 @@ class Recipe(NamedTuple):
 
 
 class TextRun:
-    """A GPT learning the first nine tenths of a text. The model changes on `trainer.store()`."""
+    """A GPT learning nine tenths of a text. The model changes on `trainer.store()`."""
 
     def __init__(self, text: str, recipe: Recipe, gpt: GPT, optimizer: SGD) -> None:
         self.recipe, self.gpt, self.optimizer = recipe, gpt, optimizer
         self.text_checksum = checksum(as_bytes(text))
-        self.text, self.tokens = text, (array("i"), array("i"))  # learned, and held back
-        self.encoding = encode_into(self.tokens, split(text), gpt.tokenizer)
+        self.text, self.tokens = text, Split["array[int]"]([], [])
+        self.encoding = encode_into(self.tokens, recipe.split(text), gpt.tokenizer)
 
     def read(self) -> Iterator[None]:
         """Cut the text into tokens, with pauses, so that a page can stay responsive."""
         for _ in self.encoding:  # not `yield from`, which would close it if this were dropped
             yield
-        learned, held = self.tokens
-        require_passages(len(learned), len(held), self.gpt.context)
+        require_passages(self.tokens, self.gpt.context)
 
     @cached_property
     def learned(self) -> Passages:
         for _ in self.read():
             pass
-        return passages(self.tokens[0], self.gpt.context)
+        return passages_within(self.tokens.learned, self.gpt.context)
 
     @cached_property
     def held_back(self) -> Passages:
-        context, held = self.learned.context, self.tokens[1]
-        return passages(held, context, step=context * math.ceil(len(held) / MOST_TESTED_TOKENS))
+        context, held = self.learned.context, self.tokens.held_back
+        gaps = math.ceil(sum(map(len, held)) / MOST_TESTED_TOKENS)
+        return passages_within(held, context, step=context * gaps)
 
     @classmethod
     def start(cls, text: str, recipe: Recipe) -> Self:
@@ -101,7 +110,7 @@ class TextRun:
         check_text(text)
         # Letters come from all of it, or the held-back part might have one with no token.
         if recipe.pieces:
-            gpt = recipe.model(Tokenizer.pieces(split(text)[0], recipe.pieces))
+            gpt = recipe.model(Tokenizer.pieces("".join(recipe.split(text).learned), recipe.pieces))
         else:
             gpt = recipe.model(Tokenizer.letters(text))
         run = cls(text, recipe, gpt, recipe.optimizer(gpt))
@@ -142,30 +151,28 @@ def notes_in(files: saving.Files) -> tuple[Recipe, str]:
     with saving.reading(files, saving.TRAINING) as content:
         if not (notes := json.loads(content)["notes"]):
             raise ValueError("it names no text. Carry on in Python, with GPT.resume")
-        recipe = Recipe(**notes["recipe"])
+        recipe = Recipe(**{"hold_back": "end"} | notes["recipe"])  # version 0.1 had no other way
         recipe.check()
         return recipe, notes["text"]
 
 
-def split(text: str) -> tuple[str, str]:
-    edge = int(len(text) * (1 - HELD_BACK))
-    return text[:edge], text[edge:]
-
-
 def encode_into(
-    arrays: Sequence["array[int]"], texts: Sequence[str], tokenizer: Vocabulary
+    tokens: Split["array[int]"], texts: Split[str], tokenizer: Vocabulary
 ) -> Iterator[None]:
-    for tokens, text in zip(arrays, texts, strict=True):
-        for stretch in STRETCH.finditer(text):
-            tokens.extend(tokenizer.encode(stretch[0]))
-            yield
+    for encoded, stretches in zip(tokens, texts, strict=True):
+        for stretch in stretches:
+            encoded.append(array("i"))
+            for chunk in CHUNK.finditer(stretch):
+                encoded[-1].extend(tokenizer.encode(chunk[0]))
+                yield
 
 
-def require_passages(learned: int, held: int, context: int) -> None:
-    if min(learned, held) <= context:
+def require_passages(tokens: Split["array[int]"], context: int) -> None:
+    if any(max(map(len, stretches)) <= context for stretches in tokens):
+        count = sum(len(stretch) for stretches in tokens for stretch in stretches)
         raise ValueError(
-            f"The text is too short. A passage takes {context + 1:,} tokens, and the last tenth, "
-            f"which is held back to test on, must hold one too. So it takes about "
-            f"{round((context + 1) / HELD_BACK):,} tokens, and this has {learned + held:,}. "
+            f"The text is too short. A passage takes {context + 1:,} tokens, and the tenth that "
+            f"is held back to test on must hold one too. So it takes about "
+            f"{round((context + 1) / HELD_BACK):,} tokens, and this has {count:,}. "
             "Give a longer text or a shorter context."
         )

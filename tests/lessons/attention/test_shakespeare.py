@@ -8,7 +8,8 @@ import pytest
 from fogwalk import GPT, Tokenizer, mean_loss, passages
 from fogwalk.engine.arrays import numbers_of
 from fogwalk.language import folders, saving
-from fogwalk.language.recipe import Recipe, split
+from fogwalk.language.holding_back import at_the_end
+from fogwalk.language.recipe import Recipe
 from fogwalk.language.stages import Stages
 from fogwalk.lessons.attention.heads import rows_of
 from fogwalk.lessons.attention.real_lookup import RealLookup
@@ -17,7 +18,7 @@ from fogwalk.publish.files import site_folder
 from fogwalk.ui.store import Store
 
 TEXT = plays.build()["plays.txt"].decode()
-HELD = split(TEXT)[1]
+[HELD] = at_the_end(TEXT).held_back
 EXTRACTS = [HELD[start : start + 64] for start in range(0, len(HELD) - 64, 3001)]
 
 

@@ -67,7 +67,9 @@ def test_the_cover_shows_what_the_default_model_writes(trained):
 
 def test_pieces_reach_about_twice_as_far():
     run = Visit(link=f"{SMALL}&tokens=pieces", letters=200_000).learner.run
-    assert len(run.text) / sum(map(len, run.tokens)) == pytest.approx(2, abs=0.3)
+    assert len(run.text) / sum(len(x) for part in run.tokens for x in part) == pytest.approx(
+        2, abs=0.3
+    )
 
 
 def test_the_favourite_alone_gets_stuck_and_writing_turns_no_knob(trained):

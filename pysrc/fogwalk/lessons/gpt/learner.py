@@ -3,14 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from ...compiler import flat
 from ...language.byte_pairs import learn_merges
 from ...language.limits import count_knobs
 from ...language.reading import Reader
-from ...language.recipe import Recipe, TextRun, split
+from ...language.recipe import Recipe, TextRun
 from ...language.stages import Stages
 from ...language.texts import check_text
 from ...language.tokenizer import SINGLE_BYTES, BytePairs, Tokenizer
@@ -113,7 +114,7 @@ class Learner(Pupil):
         self.touch(Redraw.MOVING)
 
     def sample(self, voice: Voice) -> Work[None]:
-        learned = split(self.text.content)[0] if voice.steps else ""
+        learned = "".join(self.run.recipe.split(self.text.content).learned) if voice.steps else ""
         self.samples[voice.steps] = yield from write_sample(voice, learned)
 
     def is_sampled(self, step: int) -> bool:
@@ -149,13 +150,15 @@ class Learner(Pupil):
 
 def new_run(text: str, recipe: Recipe, like: TextRun | None = None) -> Work[TextRun]:
     """`TextRun.start` with pauses. If `like` has the same tokens, they are not cut again."""
-    if like and (like.text, like.recipe.pieces) == (text, recipe.pieces):
+    cut_by = attrgetter("pieces", "hold_back", "context")
+    if like and (like.text, cut_by(like.recipe)) == (text, cut_by(recipe)):
         tokenizer = cast(Tokenizer, like.gpt.tokenizer)
     else:
         like = None
         check_text(text)
         yield None
-        pieces = recipe.pieces and (yield from learn_pieces(split(text)[0], recipe.pieces))
+        learned = "".join(recipe.split(text).learned)
+        pieces = recipe.pieces and (yield from learn_pieces(learned, recipe.pieces))
         tokenizer = pieces or Tokenizer.letters(text)
     if count_knobs(len(tokenizer), recipe.context, recipe.width, recipe.blocks) > MOST_KNOBS:
         raise ValueError(
@@ -183,7 +186,7 @@ def learn_pieces(text: str, size: int) -> Work[Tokenizer]:
 
 def counting_loss(run: TextRun) -> Work[float]:
     """Part 2's grid of which token follows which, with every count starting at 1."""
-    learned, held = (tokens[:MOST_COUNTED] for tokens in run.tokens)
+    learned, held = ([*islice(chain(*part), MOST_COUNTED)] for part in run.tokens)
     kinds, total = len(run.gpt.tokenizer), 0.0
     pairs: Counter[tuple[int, int]] = Counter()
     firsts: Counter[int] = Counter()

@@ -4,7 +4,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from ....draw.tokens import spoken
-from ....language.recipe import HELD_BACK
+from ....language.holding_back import HELD_BACK
 from ....language.texts import tidy
 from ....ui.controls import radios, readout
 from ....ui.figure import Figure, action, drawing, view
