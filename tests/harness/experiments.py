@@ -32,8 +32,9 @@ def shown_outputs(page):
     """The first points, in the data's own units and words, and what the page says of each."""
     run, columns = page.lab.run, page.lab.data.columns
     rows = [page.lab.data.row(row)[:-1] for row in run.task.order[:10]]
+    order = run.plane.axes if len(columns) == 2 else range(len(columns))
     places = [
-        [c.shown(x) if c.categories else x for c, x in zip(columns, row, strict=True)]
+        [columns[n].shown(row[n]) if columns[n].categories else row[n] for n in order]
         for row in rows
     ]
     return places, [run.task.outputs(run.task.scores(run.model_now(), row)) for row in rows]

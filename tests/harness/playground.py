@@ -45,7 +45,6 @@ def public_data():
 
 def open_page(link="", store=None):
     page = make_page(Host(link, store, public_data()))
-    page.lab = page.figures["transport"].lab
     settle(page)
     return page
 

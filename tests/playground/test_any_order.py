@@ -1,12 +1,13 @@
 """Views lag behind by a few frames, so a control can be worked after its data has gone."""
 
+import re
 from random import Random
 
 import pytest
 
 from harness.controls import controls, upload, views
 from harness.pages import bad_numbers
-from harness.playground import BIRDS, draw_everything, notice, open_file, open_page, opened
+from harness.playground import BIRDS, do, draw_everything, notice, open_file, open_page, opened
 
 SQUARES = "size,price\n" + "".join(f"{n},{n * n}\n" for n in range(30))
 CHANGES = [
@@ -29,9 +30,27 @@ def test_controls_that_are_out_of_date_break_nothing(seed):
         assert not bad_numbers(draw_everything(page))
 
 
-@pytest.mark.parametrize("call", [("results.ask:3", "1"), ("table.choose_target", "4")])
-def test_a_column_that_has_gone_is_refused(call):
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("results.ask:1", "1"),
+        ("table.choose_target", "0"),
+        ("table.use_row:2", False),
+        ("table.choose_header", "1"),
+        ("inspector.set_knob:0", "5"),
+    ],
+)
+def test_a_control_does_nothing_once_its_data_has_changed(call):
     page = opened(BIRDS)
-    open_file(page, SQUARES)
-    page.act(*call)
+    [address] = set(re.findall(rf'"({call[0]}:@\d+)"', draw_everything(page)))
+    before = open_file(page, SQUARES)
+    assert do(page, address, call[1]) is before
     assert "had just changed" in notice(page)
+
+
+def test_two_quick_ticks_both_count():
+    page = open_page("dataset=penguins")
+    first, second = re.findall(r'"(table.use_column:[12]:@\d+)"', draw_everything(page))
+    page.act(first, False)
+    do(page, second, False)
+    assert len(page.lab.data.columns) == 5

@@ -85,7 +85,7 @@ def test_a_typed_point_far_outside_the_data_gets_a_warning():
 def test_a_typed_comma_is_read_to_suit_the_column(axis, typed, meant):
     page = opened(BIRDS)
     do(page, f"results.ask:{axis}", typed)
-    assert f'value="{meant}"' in page.figures["results"].probe()
+    assert f'value="{meant} ' in page.figures["results"].probe()
 
 
 def test_the_axes_change_the_picture_and_not_the_run():
@@ -160,6 +160,19 @@ def test_a_chosen_problem_type_stays_when_the_columns_change(link):
     page = reloaded(page)
     do(page, "table.choose_target", "1")
     assert (page.lab.settings.problem, page.lab.data.classes) == ("regression", ())
+
+
+@pytest.mark.parametrize(
+    "call", [("catalogue.pick", "reg-plane"), ("controls.set:problem", "regression")]
+)
+@pytest.mark.parametrize("later", [lambda page: page, reloaded], ids=["at once", "after a reload"])
+def test_having_looked_at_the_plane_makes_no_table_a_regression(call, later):
+    page = open_page()
+    do(page, *call)
+    page = later(page)
+    assert page.lab.settings.source == "reg-plane"
+    do(page, "exchange.paste", voyage())
+    assert page.lab.data.classes == ("0", "1")
 
 
 def test_a_wide_table_widens_the_default_network_but_never_a_chosen_one():

@@ -93,6 +93,13 @@ def test_each_hide_key_hides_a_control(name):
     assert controls(f"points=20&{name}_hide=true") < controls("points=20")
 
 
+def test_hidden_data_cannot_be_changed_some_other_way():
+    page = open_page("dataset=xor&dataset_hide=true")
+    assert "controls.set:problem" not in draw_everything(page)
+    do(page, "exchange.paste", BIRDS)
+    assert (page.lab.settings.source, "has chosen the data" in notice(page)) == ("xor", True)
+
+
 def test_a_question_is_plain_text_and_stays_as_the_reader_works():
     question = "question=Why%20%3Cb%3Ethis%3C%2Fb%3E%20%26%20not%20that%3F"
     page = open_page(f"{question}&dataset=xor")

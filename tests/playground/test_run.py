@@ -185,6 +185,16 @@ def test_what_is_said_of_a_sweep_stays_true():
     assert "loss" not in said(page, "sweep.status") + said(page, "sweep.captions")
 
 
+def test_a_stopped_sweep_names_no_winner():
+    page = open_page("points=20")
+    page.act("sweep.set_epochs", "1000")
+    page.act("sweep.start")
+    while len(page.figures["sweep"].trials) < 3:
+        page.tick(0.0)
+    do(page, "sweep.stop")
+    assert "of 8 rates tried, so there is no winner" in said(page, "sweep.status")
+
+
 def test_a_knob_can_be_typed_over():
     page = open_page()
     page.act("diagram.choose", "1 2")

@@ -182,12 +182,11 @@ def test_another_unit_is_not_mistaken_for_the_usual_one_and_a_minus_may_follow()
     assert left_out(page) == ["has “0.5 lb” for “length”, which is not a number"]
 
 
-def test_a_percentage_means_the_same_in_a_workbook_as_pasted_or_typed():
-    book = opened(workbook([NAMES, *([n / 100, *row[1:]] for n, row in enumerate(AB, 71))]))
-    page = opened(text(NAMES, *([f"{n}%", *row[1:]] for n, row in enumerate(AB, 71))))
-    assert page.lab.data == book.lab.data
+@pytest.mark.parametrize(("spell", "shown"), [("{}%", "80%"), ("0.{}", "0.8")])
+def test_a_typed_percentage_is_in_its_columns_own_terms(spell, shown):
+    page = opened(text(NAMES, *([spell.format(n), *row[1:]] for n, row in enumerate(AB, 71))))
     do(page, "results.ask:0", "80%")
-    assert 'value="0.8"' in page.figures["results"].probe()
+    assert f'value="{shown}"' in page.figures["results"].probe()
 
 
 BOOKKEEPING = {

@@ -115,9 +115,13 @@ class Lab:
                 self.messages.warn(None)
 
     def choose_problem(self, problem: str) -> None:
-        if self.settings.source == "table" and self.bench.plan.table:
-            self.bench.plan.table.data(problem)  # refuses what the target cannot be
-        self.change(self.settings._replace(problem=problem, chosen_problem=problem))
+        """For made-up data this is a choice of data, which says nothing of any later table."""
+        table = self.bench.plan.table
+        if table:
+            table.data(problem)  # refuses what the target cannot be
+        self.change(
+            self.settings._replace(problem=problem, chosen_problem=problem if table else "")
+        )
 
     def pick_data(self, source: str) -> None:
         settings = self.settings

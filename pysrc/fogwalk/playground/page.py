@@ -1,7 +1,10 @@
 """Every figure of the playground, under the name that the templates use."""
 
+from collections.abc import Mapping
+
 from ..ui.host import Host
 from ..ui.page import Page
+from .figures.base import LabFigure
 from .figures.catalogue import Catalogue
 from .figures.controls import Controls
 from .figures.curves import Curves
@@ -20,6 +23,22 @@ from .figures.table import TableChoices
 from .figures.transport import Transport
 from .figures.wiring import Wiring
 from .lab import Lab
+
+
+class LabPage(Page):
+    """A control is redrawn a moment after its data has changed, and can be worked in between."""
+
+    def __init__(self, lab: Lab, figures: Mapping[str, LabFigure]) -> None:
+        self.lab, self.stamps = lab, [figure.stamp for figure in figures.values()]
+        super().__init__(lab.host, figures)
+
+    def act(self, address: str, *arguments: object) -> None:
+        address, _, stamp = address.partition(":@")
+        if stamp:
+            self.lab.bench.finish_building()
+            if not any(stamp == current() for current in self.stamps):
+                address, arguments = "controls.drop", ()
+        super().act(address, *arguments)
 
 
 def make_page(host: Host) -> Page:
@@ -46,4 +65,4 @@ def make_page(host: Host) -> Page:
         "results": Results(lab),
         "sweep": Sweep(lab),
     }
-    return Page(host, figures)
+    return LabPage(lab, figures)

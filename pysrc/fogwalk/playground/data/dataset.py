@@ -16,9 +16,15 @@ class Column(NamedTuple):
     name: str
     values: Sequence[float]
     categories: tuple[str, ...] = ()  # for a column of words; a value is then a place among them
+    unit: str = ""  # for a column of numbers, such as "kg" or "%"
+
+    @property
+    def suffix(self) -> str:
+        """What follows a number."""
+        return self.unit if self.unit in ("", "%") else f" {self.unit}"
 
     def shown(self, value: float) -> str:
-        return self.categories[int(value)] if self.categories else brief(value)
+        return self.categories[int(value)] if self.categories else brief(value) + self.suffix
 
 
 class Data(NamedTuple):
@@ -47,13 +53,17 @@ class Data(NamedTuple):
 
 
 def from_rows(
-    names: Sequence[str], rows: Sequence[Sequence[float]], categories: Sequence[Sequence[str]]
+    names: Sequence[str],
+    rows: Sequence[Sequence[float]],
+    categories: Sequence[Sequence[str]],
+    units: Sequence[str] = (),
 ) -> Data:
     """In each of these the target comes last."""
     values = zip(*rows, strict=True) if rows else [()] * len(names)
+    parts = zip(names, values, categories, units or [""] * len(names), strict=True)
     *columns, target = (
-        Column(name, array("d", numbers), tuple(words))
-        for name, numbers, words in zip(names, values, categories, strict=True)
+        Column(name, array("d", numbers), tuple(words), unit)
+        for name, numbers, words, unit in parts
     )
     return Data(tuple(columns), target, (0, 1)[: len(columns)])
 

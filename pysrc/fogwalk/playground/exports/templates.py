@@ -1,13 +1,15 @@
 """The text of the exported programs, with gaps for programs.py to fill."""
 
-SHARED = """\
-# Each is (name, centre, unit, words). The network works with (value - centre) / unit. A column of
-# words becomes a 1 or a 0 for each word, or for the second word alone if there are only two.
+SHARED = '''\
+# In the order that predict takes them. Each is (name, centre, spread, words), and the network works
+# with (value - centre) / spread. A column of words becomes a 1 or a 0 for each word, or for the
+# second word alone if there are only two.
 COLUMNS = [
 {columns}
 ]
 NAMES = [*(name for name, *_ in COLUMNS), {target}]  # the target comes last
-TARGET = {target_scaling}  # its centre and unit
+UNITS = {units}  # for each of NAMES. In percent, 80 is 80%
+TARGET = {target_scaling}  # its centre and spread
 CLASSES = {classes}  # none, if the target is a number
 
 # For each layer, for each neuron: its weights, then its bias.
@@ -16,12 +18,33 @@ LAYERS = [
 ]
 
 
+def number(value, name, unit):
+    """It may be text, as the table had it: "70 kg", "80%" or "$1,200"."""
+    if not isinstance(value, str):
+        return value
+    text = normalize("NFKC", value.strip().removesuffix(unit)).replace("−", "-")
+    text = re.sub("[$€£¥₹]", "", text).strip()
+    if not re.fullmatch({number}, text):
+        raise ValueError(f"{{name!r}} takes a number{{unit and ' in ' + unit}}, not {{value!r}}.")
+    return float(re.sub({grouping}, "", text).replace(",", "."))
+
+
+def place_among(words, value, name):
+    """Unless they tell two of the words apart, case and a last full stop do not count."""
+    word = f"{{value:.15g}}" if isinstance(value, float) else " ".join(str(value).split())
+    for spelling in str, lambda text: normalize("NFKC", text).casefold().rstrip({stops}):
+        found = [place for place, known in enumerate(words) if spelling(known) == spelling(word)]
+        if len(found) == 1:
+            return found[0]
+    raise ValueError(f"{{name!r}} takes one of {{words}}, not {{value!r}}.")
+
+
 def features(*point):
     if len(point) != len(COLUMNS):
         raise ValueError(f"Give a value for each of {{NAMES[:-1]}}.")
     numbers = [
-        words.index(value) if words else (value - centre) / unit
-        for value, (_, centre, unit, words) in zip(point, COLUMNS)
+        place_among(words, value, name) if words else (number(value, name, unit) - centre) / spread
+        for value, (name, centre, spread, words), unit in zip(point, COLUMNS, UNITS)
     ]
     inputs = []
     for column in {used}:
@@ -29,7 +52,7 @@ def features(*point):
         flags = [float(numbers[column] == place) for place in range(len(words))]
         inputs += flags[1:] if len(words) == 2 else flags or [numbers[column]]{extras}
     return inputs
-"""
+'''
 
 PREDICT = '''\
 def predict({given}):
@@ -42,6 +65,8 @@ PLAIN = '''\
 """A network trained in the Fogwalk playground. Call predict({given}), or outputs({given})."""
 
 import math
+import re
+from unicodedata import normalize
 
 {shared}
 
@@ -55,7 +80,7 @@ def weigh(layer, values):
 
 def outputs({given}):
     """{meaning}"""
-    values = features({passed})
+    values = features({given})
     for layer in LAYERS[:-1]:
         values = [activation(total) for total in weigh(layer, values)]
     scores = weigh(LAYERS[-1], values)
@@ -68,6 +93,8 @@ TORCH = '''\
 """A network from the Fogwalk playground, in PyTorch. Run this file to train it further."""
 
 import math
+import re
+from unicodedata import normalize
 
 import torch
 from torch import nn
@@ -92,7 +119,7 @@ model = build()
 @torch.no_grad()
 def outputs({given}):
     """{meaning}"""
-    scores = model(torch.tensor(features({passed})))
+    scores = model(torch.tensor(features({given})))
     return {torch_outputs}
 
 

@@ -1,6 +1,10 @@
 """What the playground's figures have in common."""
 
-from collections.abc import Container, Sized
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+from zlib import crc32
 
 from ...ui import controls
 from ...ui.figure import Figure, Pixels
@@ -33,6 +37,12 @@ class LabFigure(Figure):
         """Images have no plane to be drawn on, and get figures of their own."""
         return bool(self.lab.run.task.data.pixels)
 
+    def subject(self) -> object:
+        """Whatever gives meaning to the numbers in its controls, such as a column's place."""
+
+    def stamp(self) -> str:
+        return str(crc32(ascii(self.subject()).encode()))
+
     def shows(self, name: str) -> bool:
         return name not in self.lab.settings.hidden
 
@@ -59,28 +69,33 @@ def typed(label: Child, action: str, text: str, **attributes: object) -> Html:
     return tag("label", label, field, class_="field")
 
 
-def read_typed(text: str, name: str, largest: float, near: float = 0.0) -> float:
+def read_typed(text: str, name: str, largest: float, near: float = 0.0, unit: str = "") -> float:
     """A comma can be read two ways in "1,500", so the reading closer to `near` is taken."""
-    from ..tables.numerals import read_number
+    from ..tables.numerals import has_percent_sign, read_number
 
     decimal_marks = [".", ","] if "," in text else ["."]
-    readings = [read_number(text.strip(), mark) for mark in decimal_marks]
+    readings = [read_number(text.strip().removesuffix(unit).rstrip(), m) for m in decimal_marks]
     allowed = [number for number in readings if number is not None and abs(number) <= largest]
     if not allowed:
         limits = f"between {brief(-largest)} and {brief(largest)}"
-        raise Refusal(f"{name} must be a number {limits}, not {quoted(text)}.")
-    return min(allowed, key=lambda number: abs(number - near))
+        wanted = f"a number in {unit}" if unit else f"a number {limits}"
+        raise Refusal(f"{name} must be {wanted}, not {quoted(text)}.")
+    share = 100 if has_percent_sign(text) and unit != "%" else 1
+    return min((number / share for number in allowed), key=lambda number: abs(number - near))
 
 
-def one_of(choices: Container[int], text: str) -> int:
-    """A control is redrawn a moment after its data has changed, and can be worked in between."""
-    if not (text.isdecimal() and int(text) in choices):
-        raise Refusal("The data had just changed. Please choose again.")
-    return int(text)
+Stamping = TypeVar("Stamping", bound=LabFigure)
 
 
-def index_in(items: Sized, text: str) -> int:
-    return one_of(range(len(items)), text)
+def stamped(view: Callable[[Stamping], Html]) -> Callable[[Stamping], Html]:
+    """Each action in this view ends in its figure's stamp, which `LabPage` checks."""
+
+    @wraps(view)
+    def with_stamps(figure: Stamping) -> Html:
+        stamp = figure.stamp()
+        return Html(re.sub(r'( data-(?:action|commit)="[^"]*)', rf"\1:@{stamp}", view(figure)))
+
+    return with_stamps
 
 
 def scroller(label: str, *content: Child) -> Html:

@@ -7,6 +7,7 @@ from ...ui.asked import asked
 from ...ui.controls import button, slider
 from ...ui.figure import action, view
 from ...ui.markup import Html, join, tag
+from ...ui.refusal import Refusal
 from ..lab import Lab
 from ..learning.encoder import extras_for
 from ..settings.kinds import as_text
@@ -35,6 +36,10 @@ class Controls(LabFigure):
             self.lab.choose_problem(str(value))
         else:
             self.lab.change(self.lab.settings.with_values(**{key: value}))
+
+    @action
+    def drop(self) -> None:
+        raise Refusal("The data had just changed. Please choose again.")
 
     @action
     def open_link(self, link: str) -> None:
@@ -74,13 +79,14 @@ class Controls(LabFigure):
     def data_settings(self) -> Html:
         settings = self.lab.settings
         source = settings.source
+        can_swap_data = self.shows("dataset") and source not in (*PUBLIC_DATA, "table")
         return join(
             self.percent("noise", settings.noise, 0, 80) if source in CATALOGUE else None,
             self.percent("percTrainData", settings.train_share, 10, 100)
             if source != "drawn"
             else None,
             self.control("points") if source in CATALOGUE else None,
-            None if source in (*PUBLIC_DATA, "table") else self.control("problem"),
+            self.control("problem") if can_swap_data else None,
             self.control("seed"),
             button("New seed", "controls.draw_seed:seed") if self.shows("seed") else None,
         )

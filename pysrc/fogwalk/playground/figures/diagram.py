@@ -11,7 +11,7 @@ from ..lab import Lab
 from ..learning.scoring import SOFTMAX
 from ..settings.kinds import MOST_LAYERS, MOST_NEURONS, as_text
 from ..settings.schema import read_setting
-from .base import LabFigure
+from .base import LabFigure, stamped
 from .explanations import why
 from .marks import swatch
 from .wiring import is_bundled, layout_of
@@ -28,6 +28,9 @@ class Diagram(LabFigure):
     @property
     def layout(self) -> Layout:
         return layout_of(self.lab.run.task)
+
+    def subject(self) -> object:
+        return len(self.lab.run.task.sizes)
 
     def find(self, place: tuple[int, ...]) -> Node | None:
         return next((node for node in self.layout.nodes if node[:2] == place), None)
@@ -86,6 +89,7 @@ class Diagram(LabFigure):
         return join(fewer, more, label, why("networkShape"))
 
     @view
+    @stamped
     def headings(self) -> Html:
         layout, shape = self.layout, self.lab.run.task.sizes[1:-1]
         first, last = ("pixels", "digits") if self.has_images else ("inputs", "output")

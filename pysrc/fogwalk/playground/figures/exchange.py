@@ -12,6 +12,7 @@ from ...ui.markup import Html, tag
 from ...ui.refusal import Refusal, quoted
 from ..keeping.run_file import MOST_RUN_BYTES, write_run
 from ..lab import Lab
+from ..settings.schema import TABLES
 from .base import LabFigure
 
 if TYPE_CHECKING:
@@ -61,6 +62,9 @@ class Exchange(LabFigure):
     async def read_table(
         self, name: str, reading: "Callable[[], Work[Selection]]", library: str = ""
     ) -> None:
+        settings = self.lab.settings
+        if not self.shows("dataset") and settings.source not in TABLES:
+            raise Refusal("This link has chosen the data, so a table cannot take its place.")
         try:
             if library:
                 self.report(f"Reading {quoted(name)}…")
@@ -88,12 +92,16 @@ class Exchange(LabFigure):
         experiment = self.lab.bench.up_to_now()
         if not experiment.data.size and experiment.settings.source != "drawn":
             raise Refusal("There is nothing to save yet: the data has not been opened.")
+        mark = experiment.table.mark_in_use if experiment.table else "."
         if kind == "run":
             name, text = "fogwalk-run.json", write_run(experiment)
         elif kind == "python":
-            name, text = "predict.py", programs.plain_python(self.lab.run)
+            name, text = "predict.py", programs.plain_python(self.lab.run, mark)
         else:
-            name, text = "fogwalk_torch.py", programs.pytorch(self.lab.run, experiment.settings)
+            name, text = (
+                "fogwalk_torch.py",
+                programs.pytorch(self.lab.run, mark, experiment.settings),
+            )
         self.lab.host.download(name, text.encode())
 
     @view

@@ -15,7 +15,7 @@ from ...ui.numbers import brief, fixed
 from ...ui.refusal import Refusal, quoted
 from ..data.names import short_names
 from ..lab import Lab
-from .base import LabFigure, read_typed, typed
+from .base import LabFigure, read_typed, stamped, typed
 from .diagram import Diagram
 from .explanations import explained
 
@@ -28,6 +28,9 @@ class Inspector(LabFigure):
         super().__init__(lab)
         self.diagram = diagram
         self.point = self.place = 0
+
+    def subject(self) -> object:
+        return self.lab.run.task.sizes, self.lab.run.task.input_names
 
     def knob_labels(self) -> list[str]:
         run, node = self.lab.run, self.diagram.chosen_node()
@@ -79,6 +82,7 @@ class Inspector(LabFigure):
         return svg([chart.dot(x, y, "ring", 10) for x, y, _ in chosen if chart.holds(x, y)])
 
     @aside
+    @stamped
     def knob_fields(self) -> Html:
         node, numbers = self.diagram.chosen_node(), self.lab.run.now.knobs
         places = self.places_of(node)
@@ -119,6 +123,7 @@ class Inspector(LabFigure):
         return join("Every bias: ", biases)
 
     @aside
+    @stamped
     def receipt(self) -> Html:
         run, task, node = self.lab.run, self.lab.run.task, self.diagram.chosen_node()
         if not task.data.size:

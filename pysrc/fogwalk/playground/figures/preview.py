@@ -9,7 +9,7 @@ from ...ui.markup import Child, Html, join, tag
 from ...ui.numbers import brief, counted
 from ...ui.refusal import quoted, shortened
 from ..data.names import short_names
-from ..tables.columns import KINDS
+from ..tables.columns import KINDS, NUMBERS
 from ..tables.defaults import guesses_about
 from ..tables.header import NO_HEADER
 from ..tables.numerals import read_number
@@ -18,7 +18,7 @@ from ..tables.text import ENCODINGS, SEPARATORS
 from .base import scroller
 
 AT_A_TIME = {"columns": 16, "rows": 4, "left out": 4}
-HEADER_CHOICES = 30
+HEADER_CHOICES, MOST_NOTES = 30, 4
 MARKS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 
 
@@ -33,6 +33,7 @@ class Preview:
         return join(
             tag("h2", shortened(self.sheet.name, 60)),
             tag("p", " ".join(self.notes()), role="status"),
+            tag("div", self.tabs(), class_="fields") if self.sheet.tabs else None,
             tag("div", self.target(), self.problem, class_="fields"),
             tag("div", self.axes(), class_="fields"),
             self.columns(),
@@ -47,6 +48,9 @@ class Preview:
         notes[0] += f", and {len(self.left_out)} left out." if self.left_out else "."
         if any(selection.parsed(c).gaps & selection.let_in for c in selection.inputs):
             notes.append("In rows that you let in, a missing number is its column’s median.")
+        noted = [c for c in (selection.target, *selection.inputs) if selection.parsed(c).note]
+        noted.sort(key=lambda column: selection.kinds[column] != NUMBERS)
+        notes += [f"{quoted(self.names[c])} {selection.parsed(c).note}" for c in noted[:MOST_NOTES]]
         if doubt := self.doubt():
             cell, mark = doubt
             meant = brief(read_number(cell, mark) or 0.0, 15)
@@ -67,6 +71,10 @@ class Preview:
     def doubt(self) -> tuple[str, str] | None:
         used = *self.selection.inputs, self.selection.target
         return next(filter(None, (self.selection.parsed(column).guess for column in used)), None)
+
+    def tabs(self) -> Html:
+        tabs = {tab: shortened(tab, 32) for tab in self.sheet.tabs}
+        return select("Sheet", "table.choose_sheet", tabs, self.sheet.tab)
 
     def target(self) -> Html:
         every = {str(column): self.names[column] for column in self.table.columns}
@@ -169,7 +177,7 @@ class Preview:
         if sheet.encoding:
             encodings = self.encodings()
             menus.append(select("Encoding", "table.choose_encoding", encodings, sheet.encoding))
-        if sheet.content:
+        if sheet.content and not sheet.tabs:
             menus.append(select("Separator", "table.choose_separator", SEPARATORS, sheet.separator))
         if doubt := self.doubt():
             menus.append(select("Decimal mark", "table.choose_decimal_mark", MARKS, doubt[1]))

@@ -12,7 +12,7 @@ from ..data.names import short_names
 from ..lab import Lab
 from ..learning.importance import harm_by_column
 from ..learning.scoring import SIGN
-from .base import LabFigure, index_in, read_typed, scroller, typed
+from .base import LabFigure, read_typed, scroller, stamped, typed
 from .explanations import why
 
 LIVE_KNOBS = 1000  # a larger network's answers wait for a pause
@@ -29,15 +29,18 @@ class Results(LabFigure):
     def must_wait(self) -> bool:
         return self.lab.coach.training and len(self.lab.run.parameters) > LIVE_KNOBS
 
+    def subject(self) -> object:
+        return [(column.name, column.categories) for column in self.lab.run.task.data.columns]
+
     @action
     def ask(self, index: str, text: str) -> None:
-        columns = self.lab.run.task.data.columns
-        name, _, words = columns[index_in(columns, index)]
+        name, _, words, unit = self.lab.run.task.data.columns[int(index)]
         near = self.lab.run.plane.typical[int(index)]
-        value = index_in(words, text) if words else read_typed(text, quoted(name), 1e15, near)
+        value = int(text) if words else read_typed(text, quoted(name), 1e15, near, unit)
         self.asked[name, words] = value
 
     @aside
+    @stamped
     def probe(self) -> Html:
         run, task, data = self.lab.run, self.lab.run.task, self.lab.run.task.data
         if self.has_images or self.must_wait:
@@ -66,6 +69,7 @@ class Results(LabFigure):
                 "p",
                 f"{data.target.name.rstrip('?:')}: ",
                 tag("b", answer, data_readout="prediction"),
+                data.target.suffix,
             ),
             tag("p", [self.warning(n, row[n]) for n in shown], class_="loss", role="status"),
             tag("ul", details, class_="number muted") if details else None,
@@ -78,11 +82,11 @@ class Results(LabFigure):
             return select(
                 label, action, {str(n): word for n, word in enumerate(words)}, str(int(value))
             )
-        return typed(label, action, f"{value:.15g}")
+        return typed(label, action, f"{value:.15g}{columns[index].suffix}")
 
     def warning(self, index: int, value: float) -> str:
         task = self.lab.run.task
-        name, _, words = task.data.columns[index]
+        name, _, words, _ = task.data.columns[index]
         if words or (name, words) not in self.asked or not (seen := task.learned_values(index)):
             return ""
         low, high = min(seen), max(seen)

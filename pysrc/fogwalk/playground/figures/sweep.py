@@ -72,12 +72,22 @@ class Sweep(LabFigure):
 
     @view
     def status(self) -> str:
-        losses = {r: t.moment.train_loss or 0.0 for r, t in self.trials.items() if not t.diverged}
-        if self.playing or not losses:
+        if self.playing or not self.trials:
             return "Sweeping." * self.playing
+        finished = {rate: trial for rate, trial in self.trials.items() if self.is_over(trial)}
+        losses = {r: t.moment.train_loss or 0.0 for r, t in finished.items() if not t.diverged}
+        if len(finished) < len(RATES):
+            return (
+                f"Stopped with {len(finished)} of {len(RATES)} rates tried, so there is no winner."
+            )
+        if not losses:
+            return "Every rate blew up."
         return (
             f"Rate {as_text(min(losses, key=losses.__getitem__))} reached the lowest training loss."
         )
+
+    def is_over(self, trial: Trial) -> bool:
+        return trial.diverged or trial.moment.age == self.epochs
 
     @picture
     def pictures(self, palette: Palette) -> Pixels:
@@ -100,7 +110,9 @@ class Sweep(LabFigure):
     def caption(self, rate: float) -> Html:
         trial, text = self.trials.get(rate), as_text(rate)
         outcome = ""
-        if trial:
+        if trial and not (self.playing or self.is_over(trial)):
+            outcome = "stopped"
+        elif trial:
             outcome = (
                 "blew up" if trial.diverged else f"loss {brief(trial.moment.train_loss or 0, 2)}"
             )

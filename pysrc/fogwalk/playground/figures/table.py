@@ -6,7 +6,7 @@ from ...ui.figure import action, view
 from ...ui.markup import Html
 from ...ui.refusal import Refusal
 from ..lab import Lab
-from .base import LabFigure, index_in, one_of
+from .base import LabFigure, stamped
 from .exchange import Exchange
 
 if TYPE_CHECKING:
@@ -29,36 +29,41 @@ class TableChoices(LabFigure):
             raise Refusal("There is no table in use.")
         return self.lab.bench.plan.table
 
-    def column(self, text: str) -> int:
-        return index_in(self.selection.kinds, text)
+    def subject(self) -> object:
+        selection = self.lab.bench.plan.table
+        return selection and (id(selection.table), selection.target)
 
     @action
     def choose_axis(self, axis: str, column: str) -> None:
-        selection = self.selection
-        index, chosen = index_in(selection.axes, axis), one_of(selection.inputs, column)
-        self.lab.use_table(selection.with_axis(index, chosen))
+        self.lab.use_table(self.selection.with_axis(int(axis), int(column)))
 
     @action
     def choose_target(self, column: str) -> None:
-        self.lab.use_table(self.selection.with_target(self.column(column)))
+        self.lab.use_table(self.selection.with_target(int(column)))
 
     @action
     def use_column(self, column: str, used: bool) -> None:
-        inputs = set(self.selection.inputs) - {self.column(column)}
+        inputs = set(self.selection.inputs) - {int(column)}
         self.lab.use_table(self.selection.with_inputs(inputs | {int(column)} if used else inputs))
 
     @action
     def choose_kind(self, column: str, kind: str) -> None:
-        self.lab.use_table(self.selection.with_kind(self.column(column), kind))
+        self.lab.use_table(self.selection.with_kind(int(column), kind))
 
     @action
     def use_row(self, line: str, used: bool = True) -> None:
-        selection = self.selection
-        self.lab.use_table(selection.with_line(index_in(selection.sheet.numbers, line), used))
+        self.lab.use_table(self.selection.with_line(int(line), used))
 
     @action
     def choose_decimal_mark(self, mark: str) -> None:
         self.lab.use_table(self.selection._replace(decimal_mark=mark))
+
+    @action
+    async def choose_sheet(self, tab: str) -> None:
+        from ..tables.opening import open_tab
+
+        old = self.selection
+        await self.exchange.read_table(tab, lambda: open_tab(old, tab), "python-calamine")
 
     @action
     async def choose_header(self, line: str) -> None:
@@ -88,6 +93,7 @@ class TableChoices(LabFigure):
         self.starts[name] = int(start)
 
     @view
+    @stamped
     def panel(self) -> Html:
         selection = self.lab.bench.plan.table
         if selection is None:

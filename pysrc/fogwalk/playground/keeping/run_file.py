@@ -68,6 +68,7 @@ def data_part(data: Data) -> dict[str, Sequence[object]] | None:
     return {
         "names": [column.name for column in (*data.columns, data.target)],
         "categories": [column.categories for column in data.columns],
+        "units": [column.unit for column in (*data.columns, data.target)],
         "classes": data.classes,
         "axes": data.axes,
         "rows": data.rows(),

@@ -143,7 +143,8 @@ def read_data(part: dict[str, Any], settings: Settings) -> Data:
     names, classes, rows = part["names"], part["classes"], part["rows"]
     is_table = settings.source in TABLES
     categories = [*part.get("categories", [[], []]), classes]
-    require(all(map(are_texts, [names, *categories])), "its column names or classes are not text")
+    units = part.get("units", [])
+    require(all(map(are_texts, [names, units, *categories])), "its names or classes are not text")
     shaped = len(names) > 1 if is_table else len(names) == 3 and not any(categories[:-1])
     require(shaped and len(names) == len(categories), "its columns do not fit")
     fit = not classes if settings.problem == "regression" else 2 <= len(classes) <= MOST_CLASSES
@@ -151,8 +152,8 @@ def read_data(part: dict[str, Any], settings: Settings) -> Data:
     require(len(rows) <= MOST_POINTS, f"it is over the limit of {MOST_POINTS:,} points")
     require(bool(rows) or settings.source == "drawn", "it has no points")
     require(all(len(row) == len(names) for row in rows), "a point lacks a column")
-    data = from_rows(names, rows, categories)
-    for _, values, words in (*data.columns, data.target):
+    data = from_rows(names, rows, categories, units)
+    for _, values, words, _ in (*data.columns, data.target):
         size = math.hypot(*values) / (math.sqrt(len(values)) or 1)
         require(size <= (LARGEST if is_table else 1000), "a point is not usable numbers")
         require(not words or set(values) <= set(range(len(words))), "a point has no class")

@@ -77,7 +77,7 @@ class Encoder(NamedTuple):
         """Each input's name, and the columns that it comes from."""
         found: list[tuple[str, tuple[int, ...]]] = []
         for index, categories in self.plain:
-            name, _, words = data.columns[index]
+            name, _, words, _ = data.columns[index]
             names = [f"{name}: {words[category]}" for category in flagged(categories)] or [name]
             found += [(each, (index,)) for each in names]
         return found + [(FEATURES[key].label, self.extras_of) for key in self.extras]

@@ -32,6 +32,8 @@ class Plane:
             return Scale(-EDGE, EDGE, label)
         if column.categories:
             return Unticked(-0.49, len(column.categories) - 0.51, label)
+        if column.unit and f"({column.unit})" not in column.name:
+            label = f"{label} ({column.unit})"
         low, high = min(column.values), max(column.values)
         room = max(0.06 * (high - low), 1e-12 * abs(high)) if high > low else abs(high) + 1
         return Scale(low - room, high + room, label)

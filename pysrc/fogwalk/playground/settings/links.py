@@ -6,6 +6,7 @@ from urllib.parse import quote
 from ...ui.asked import question_in, texts_in, with_question
 from ...ui.refusal import Refusal, quoted
 from .kinds import as_text
+from .parts import NUMBER_PATTERNS
 from .schema import (
     DEFAULTS,
     HIDEABLE,
@@ -32,6 +33,8 @@ def write_link(settings: Settings) -> str:
     if settings.source == "penguins":
         texts.pop("regDataset", None)
     chosen = settings.chosen_problem
+    if settings.source in NUMBER_PATTERNS and not chosen:  # so that it is read back as not chosen
+        texts["regDataset"] = settings.source
     if chosen and (settings.source == "table" or chosen == settings.problem):
         texts = {"problem": chosen} | texts
     link = "&".join(f"{key}={quote(text, safe=',')}" for key, text in texts.items())
@@ -43,6 +46,8 @@ def read_link(link: str) -> tuple[Settings, list[str]]:
     texts = texts_in(link)
     settings, notices = read_settings(texts)
     chosen = settings.problem if texts.get("problem", "").lower() == settings.problem else ""
+    if texts.get("regDataset", "").lower() == settings.source in NUMBER_PATTERNS:
+        chosen = chosen if "problem" in settings.hidden else ""  # it was only the way to that data
     return settings._replace(question=question_in(link), chosen_problem=chosen), notices
 
 

@@ -87,7 +87,7 @@ def check_xlsx_sheet(name: str, content: bytes, index: int) -> Work[str]:
         unsaved += UNSAVED_FORMULA.findall(chunk) if b"</f>" in chunk else []
         yield f"checking row {height:,}"
     widest = max(letters, key=lambda column: (len(column), column))
-    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest)))
+    width = column_number(widest)
     if height * width > 2 * MOST_CELLS:
         where = f"column {widest.decode()}" if width > 26 else f"row {height:,}"
         raise Refusal(
@@ -102,6 +102,11 @@ def check_xlsx_sheet(name: str, content: bytes, index: int) -> Work[str]:
     if 2 * len(unsaved) > height:
         raise Refusal(note)
     return note
+
+
+def column_number(letters: bytes) -> int:
+    """A is 1."""
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def sheet_path(book: ZipFile, index: int) -> str:

@@ -30,11 +30,17 @@ def reopen(old: Selection, encoding: str, separator: str) -> Work[Selection]:
     return (yield from select_columns(sheet))
 
 
-def open_workbook(name: str, content: bytes) -> Work[Selection]:
-    """The first visible sheet that holds a table."""
+def open_tab(old: Selection, tab: str) -> Work[Selection]:
+    """Another sheet of the same workbook."""
+    sheet = old.sheet
+    return open_workbook(sheet.name.removesuffix(f", {sheet.tab}"), sheet.content, tab)
+
+
+def open_workbook(name: str, content: bytes, tab: str = "") -> Work[Selection]:
+    """The sheet called `tab`. With none, the active one, or the first that holds a table."""
     refusals = []
     try:
-        for reading in sheets_of(name, content):
+        for reading in sheets_of(name, content, tab):
             try:
                 return (yield from select_columns((yield from reading)))
             except PastLimit:

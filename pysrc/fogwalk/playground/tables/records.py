@@ -14,13 +14,14 @@ from .sheet import Cells, Sheet
 from .table import Table
 
 VERSION = 1
+ABOUT = "separator", "encoding", "note", "tabs", "tab"  # what a sheet knows of its file
 
 
 def pack(selection: Selection, shelf: Shelf) -> dict[str, Any]:
     """The choices. The sheet itself is stored once, however often they change."""
     sheet = selection.sheet
     if not (sheet.key and shelf.has_part(sheet.key)):
-        fields = {name: getattr(sheet, name) for name in ("separator", "encoding", "note")}
+        fields = {name: getattr(sheet, name) for name in ABOUT}
         fields |= {"name": sheet.name, "lines": sheet.lines, "numbers": list(sheet.numbers)}
         sheet.key = shelf.put_part(
             json.dumps(fields | {"content": b64encode(sheet.content).decode()})
@@ -38,8 +39,8 @@ def unpack(packed: dict[str, Any], shelf: Shelf, at_hand: Selection | None) -> S
         else:
             fields = shelf.get_part(packed["sheet"])
             sheet = Sheet(fields["name"], fields["lines"], fields["numbers"])
-            sheet.separator, sheet.encoding = fields["separator"], fields["encoding"]
-            sheet.note, sheet.content = fields["note"], b64decode(fields["content"])
+            vars(sheet).update({name: fields[name] for name in ABOUT if name in fields})
+            sheet.content = b64decode(fields["content"])
             sheet.key, table = packed["sheet"], Table(sheet, packed["table"])
         kinds, inputs, axes = (tuple(packed[name]) for name in ("kinds", "inputs", "axes"))
         lines = frozenset(packed["let_in"]), frozenset(packed["put_out"])
@@ -62,8 +63,8 @@ def as_table(data: Data) -> Selection:
     """The columns that a saved run used."""
     columns = *data.columns, data.target
     cells = [
-        [words[int(value)] for value in values] if words else [repr(float(x)) for x in values]
-        for _, values, words in columns
+        [words[int(x)] if words else f"{float(x)!r}{unit}" for x in values]
+        for _, values, words, unit in columns
     ]
     names = [column.name for column in columns]
     table = with_header(f"{names[-1]}, from a saved run", names, list(zip(*cells, strict=True)))
@@ -80,7 +81,8 @@ def giving(selection: Selection, data: Data) -> Selection | None:
         )
         axes = tuple(inputs[axis] for axis in data.axes)
         other = selection._replace(inputs=tuple(inputs), target=target, axes=axes)
-        if other.data("classification" if data.classes else "regression") == data:
+        found = other.data("classification" if data.classes else "regression")
+        if (found.rows(), found.classes) == (data.rows(), data.classes):
             return other
     return None
 

@@ -45,6 +45,10 @@ class Selection(NamedTuple):
     def parsed(self, column: int) -> Parsed:
         return self.table.parsed(column, self.kinds[column], self.decimal_mark)
 
+    @property
+    def mark_in_use(self) -> str:
+        return "," if any(self.parsed(column).mark == "," for column in self.inputs) else "."
+
     def account(self) -> Account:
         return account_of(self._replace(axes=()))
 
@@ -64,9 +68,10 @@ class Selection(NamedTuple):
         return self._replace(target=column).with_inputs(inputs)
 
     def with_axis(self, axis: int, column: int) -> "Selection":
-        axes = [self.axes[axis] if c == column else c for c in self.axes]
-        axes[axis] = column
-        return self._replace(axes=tuple(axes))
+        """If it is on the other axis, the two swap."""
+        used = self.with_inputs({*self.inputs, column})
+        old = used.axes[min(axis, len(used.axes) - 1)]
+        return used._replace(axes=tuple({old: column, column: old}.get(c, c) for c in used.axes))
 
     def with_kind(self, column: int, kind: str) -> "Selection":
         return self._replace(kinds=(*self.kinds[:column], kind, *self.kinds[column + 1 :]))
@@ -136,8 +141,9 @@ def columns_of(selection: Selection, problem: str) -> tuple[tuple[Column, ...], 
         raise Refusal(f"That leaves fewer than two rows to learn from.{''.join(whys[-1:])}")
 
     def read(column: int, words: bool) -> Column:
-        values = list(map(selection.parsed(column).values.__getitem__, lines))
-        return (as_categories if words else as_numbers)(names[column], values)
+        parsed, name = selection.parsed(column), names[column]
+        values = list(map(parsed.values.__getitem__, lines))
+        return as_categories(name, values) if words else as_numbers(name, values, parsed.unit)
 
     name = quoted(names[selection.target])
     if problem == "regression" and selection.kinds[selection.target] != NUMBERS:

@@ -36,7 +36,9 @@ class Sheet:
     """`lines` are the rows that have anything in them, and `numbers` their places in the file."""
 
     separator = ""  # none, if the numbers were stored as numbers
-    content, encoding = b"", ""  # of a text, so that it can be read another way
+    content, encoding = b"", ""  # of a file that can be read another way
+    tabs: Sequence[str] = ()  # the sheets of its workbook, if there are several
+    tab = ""  # and which of them it is
     note = ""
     key = ""  # its name in the store, once it has one
 

@@ -10,12 +10,13 @@ from itertools import chain, zip_longest
 from ...ui.refusal import quoted
 from .columns import NUMBERS, Parsed, parse_numbers, parse_words, usual_kind
 from .header import count_filled, headings, is_comment, sample_of
-from .numerals import evident_mark, without_unit
+from .numerals import evident_mark, unit_of, without_unit
 from .sheet import Cells, Sheet
 
-SUMMARY = re.compile(
-    r"(?i)((sub|grand)[ -]?)?(totals?|sum|summe|gesamt|average|avg|mean|mittelwert|median|count"
-    r"|min(imum)?|max(imum)?|std|sd|st ?dev)[.:]?"
+SUMMING = r"(sub|grand)?-?(totals?|sum|summe|gesamt|overall|averages?|avg|means?|mittelwert|median)"
+SUMMARY = re.compile(  # such as "Max", "Class average (n = 24)" or "Total for 2024"
+    rf"(?i)(count|min(imum)?|max(imum)?|std|sd|st ?dev"
+    rf"|(?!above|below)(\w+ ){{0,2}}{SUMMING}( (of|for|over|across|per) .*)?)[.:]?( ?\(.*\))?[.:]?"
 )
 LAST_LINES = 12  # where summaries are looked for
 
@@ -76,11 +77,12 @@ class Table:
     def parsed(self, column: int, kind: str, chosen_mark: str = "") -> Parsed:
         key, cells = (column, kind, chosen_mark), self.cells[column]
         if key not in self.known and kind == NUMBERS:
-            body = without_unit(cells[self.body.start :], self.headings[column])
+            unit = unit_of(cells[self.body.start :], self.headings[column])
+            body = without_unit(cells[self.body.start :], unit)
             cells = [*cells[: self.body.start], *body]
             mark = evident_mark(body) or self.usual_mark
             guess = chosen_mark or ("," if self.sheet.separator == ";" else ".")
-            self.known[key] = parse_numbers(cells, self.body.start, mark or guess, not mark)
+            self.known[key] = parse_numbers(cells, self.body.start, mark or guess, not mark, unit)
         elif key not in self.known:
             self.known[key] = parse_words(cells, kind)
         return self.known[key]
@@ -111,8 +113,16 @@ class Table:
             return f"looks like a summary: {quoted(label)}"
         numeric = [c for c in self.columns if self.kinds[c] == NUMBERS and self.cells[c][n]][:4]
         above = [line for line in range(self.body.start, n) if line not in odd]
-        sums = (is_sum(self.parsed(c, NUMBERS).values, above, n) for c in numeric)
-        return "is the sum of the rows above" if numeric and len(above) > 3 and all(sums) else ""
+        columns = [self.parsed(column, NUMBERS).values for column in numeric]
+        if not (columns and len(above) > 3):
+            return ""
+        if all(is_sum(values, above, n) for values in columns):
+            return "is the sum of the rows above"
+        # "Mean score" may be a summary, and "Mean Girls" a film. Their numbers tell.
+        if re.search(rf"(?i)\b{SUMMING}\b", label) and self.cells[column].count(label) == 1:
+            fitting = sum(is_sum(v, above, n) or is_mean(v, above, n) for v in columns)
+            return f"looks like a summary: {quoted(label)}" if 2 * fitting > len(columns) else ""
+        return ""
 
 
 def is_note(line: Cells) -> bool:
@@ -127,6 +137,11 @@ def is_sum(values: Sequence[float | str | None], above: Sequence[int], line: int
         and isinstance(last, float)
         and math.isclose(sum(numbers), last, rel_tol=1e-4)
     )
+
+
+def is_mean(values: Sequence[float | str | None], above: Sequence[int], line: int) -> bool:
+    numbers, last = [value for n in above if isinstance(value := values[n], float)], values[line]
+    return isinstance(last, float) and math.isclose(sum(numbers), last * len(numbers), rel_tol=0.02)
 
 
 def distinct(names: Iterable[str]) -> list[str]:
