@@ -57,7 +57,7 @@ async function work({ settings, batches, tests }) {
   }
   if (job.rank === 0) {
     report.losses = memory.slice(at.losses, at.losses + 4 * steps);
-    report.arrays = job.arrays.map((start) => memory.slice(start, start + job.arrayBytes));
+    report.arrays = job.arrays.map(([start, size]) => memory.slice(start, start + size));
   }
   postMessage(report, report.arrays.map(({ buffer }) => buffer));
 }

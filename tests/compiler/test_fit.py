@@ -47,7 +47,7 @@ def state(model, optimizer):
         optimizer.steps,
         *(knob.data for knob in model.parameters()),
         *(knob.grad for knob in optimizer.knobs),
-        *(number for memory in optimizer.memories for number in memory),
+        *(number for memory in optimizer.state.values() for number in memory),
     ]
 
 

@@ -19,8 +19,7 @@ class WorkerCrew(Crew):
             "memoryBytes": backend.descent.size,
             "layout": layout,
             "state": backend.instance.read(0, layout["stateBytes"]),
-            "arrays": backend.addresses(),
-            "arrayBytes": 4 * backend.turned,
+            "arrays": backend.spans(),
         }
         self.steps, self.listener = self.trainer.steps, create_proxy(self.report)
         self.workers = js.fogwalk.startCrew(to_js(job), self.listener)

@@ -10,20 +10,20 @@ from . import wasm
 from .machine import Machine
 from .module import floats
 from .plan import Plan
-from .symbols import Formula
+from .turning import Rule
 from .update import Update, add_lanes
 from .vectors import Writer
 from .wasm import INTEGER, VECTOR_BYTES, assign, integer, load, loop, plus, store
 
 
 class Descent:
-    """`plan` gives the slope of each turned knob, then the loss. `turn` is the optimizer's rule."""
+    """`plan` gives the slope of each turned knob, then the loss."""
 
     def __init__(
-        self, plan: Plan, turn: Formula, knobs: int, batches: Sequence[Sequence[Point]], clips: bool
+        self, plan: Plan, rule: Rule, knobs: int, batches: Sequence[Sequence[Point]]
     ) -> None:
         self.machine = machine = Machine(plan, knobs + 4, len(batches[0]))
-        self.update = Update(machine, machine.knobs, len(plan.outputs) - 1, turn, clips)
+        self.update = Update(machine, machine.knobs, rule)
         self.totals = machine.reserve(4 * self.update.array_bytes)
         self._write_run(self._write_step(batches), len(batches))
 

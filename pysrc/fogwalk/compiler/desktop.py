@@ -2,6 +2,8 @@
 
 import atexit
 import ctypes
+import mmap
+import sys
 import weakref
 from functools import cache, lru_cache
 from typing import cast
@@ -13,7 +15,11 @@ class Instance:
     def __init__(self, module: bytes) -> None:
         self.store = wasmtime.Store(engine())
         weakref.finalize(self, self.store.close)
-        exports = wasmtime.Instance(self.store, compiled(module), []).exports(self.store)
+        code = compiled(module)
+        try:
+            exports = wasmtime.Instance(self.store, code, []).exports(self.store)
+        except wasmtime.WasmtimeError as error:  # it has no imports, so nothing else can fail
+            raise MemoryError("There is not enough memory for this model.") from error
         self.function = cast(wasmtime.Func, exports["run"])
         memory = cast(wasmtime.Memory, exports["memory"])
         buffer = memory.get_buffer_ptr(self.store)  # it never grows, so this holds
@@ -28,6 +34,14 @@ class Instance:
     def write(self, address: int, content: bytes) -> None:
         self.memory[address : address + len(content)] = content
 
+    def discard(self, address: int, size: int) -> None:
+        """Give the system back the whole pages among these bytes."""
+        skipped = -address % mmap.PAGESIZE
+        size = (size - skipped) // mmap.PAGESIZE * mmap.PAGESIZE
+        if size > 0 and sys.platform != "win32":
+            start = ctypes.c_void_p(self.start + address + skipped)
+            ctypes.CDLL(None).madvise(start, ctypes.c_size_t(size), mmap.MADV_DONTNEED)
+
     def fetch(self, address: int, other: "Instance", source: int, size: int) -> None:
         """Copy from another instance. Other threads go on meanwhile."""
         ctypes.memmove(self.start + address, other.start + source, size)
@@ -35,11 +49,25 @@ class Instance:
 
 @cache
 def engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.parallel_compilation = False  # a forked child would wait for ever for its threads
+    if is_address_space_limited():
+        # Reserving over 4 GB for each memory is what spares the code a check at every read.
+        config.memory_reservation = config.memory_reservation_for_growth = 0
+        config.memory_guard_size = 2**16
+    shared = wasmtime.Engine(config)
     # What is left for Python's own shutdown, wasmtime can no longer free without complaint.
-    shared = wasmtime.Engine()
     atexit.register(shared.close)
     atexit.register(compiled.cache_clear)
     return shared
+
+
+def is_address_space_limited() -> bool:
+    if sys.platform == "win32":
+        return False
+    import resource  # Windows has none
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
 @lru_cache(maxsize=32)  # calling `fit` in a loop writes the same module each time

@@ -8,6 +8,7 @@ from contextlib import closing
 from time import perf_counter
 
 from ..engine import SGD, cross_entropy, train_step
+from ..engine.interrupts import uninterrupted
 from ..engine.losses import Loss
 from ..engine.optimizers import Diverged
 from ..engine.training import Model, Point
@@ -41,7 +42,7 @@ def fit(
     trainer = Trainer(model, points, optimizer, loss, batch_size, seed if shuffle else None)
     losses: list[float] = []
     try:
-        with closing(stretches(trainer, steps)) as run:
+        with closing(stretches(trainer, steps, last=True)) as run:
             for stretch in with_progress_bar(run, steps) if progress else run:
                 losses += stretch
     except Diverged as warning:
@@ -50,13 +51,41 @@ def fit(
     return losses
 
 
-def stretches(trainer: Trainer, steps: int) -> Generator[list[float], None, None]:
+def stretches(
+    trainer: Trainer, steps: int, last: bool = False
+) -> Generator[list[float], None, None]:
     """Yields the losses of a few steps at a time, and raises `Diverged` at a step that blows up.
 
-    However it ends, the model and the optimizer are left at the last good step.
+    However it ends, the model and the optimizer are left at the last good step. If this is the
+    `last` use of the trainer, it may be left empty.
     """
-    if not steps:
-        return
+    if steps and trainer.backend.is_large:
+        yield from checked_steps(trainer, steps, last)
+    elif steps:
+        yield from checkpointed_steps(trainer, steps)
+
+
+def checked_steps(trainer: Trainer, steps: int, last: bool) -> Generator[list[float], None, None]:
+    """A large model has no room for a checkpoint, so each step is checked before it is taken."""
+    backend = trainer.backend
+    for knob in backend.turned_knobs:
+        knob.grad = 0.0
+    trainer.run(0)
+    earlier = trainer.steps - backend.steps_passed()
+    try:
+        backend.take_over()
+        for step in range(trainer.steps, trainer.steps + steps):
+            losses = trainer.run(1)
+            if earlier + backend.steps_passed() == step:
+                raise Diverged(step + 1)
+            yield losses
+    finally:
+        with uninterrupted():
+            trainer.steps = trainer.optimizer.steps = earlier + backend.steps_passed()
+            backend.store(last)
+
+
+def checkpointed_steps(trainer: Trainer, steps: int) -> Generator[list[float], None, None]:
     trainer.run(0)
     good, end, length = trainer.snapshot(), trainer.steps + steps, 1
     try:
@@ -77,8 +106,9 @@ def stretches(trainer: Trainer, steps: int) -> Generator[list[float], None, None
             good = now
             yield losses
     finally:
-        trainer.restore(good)
-        trainer.store()
+        with uninterrupted():
+            trainer.restore(good)
+            trainer.store()
 
 
 def plain_step(trainer: Trainer) -> float:

@@ -11,6 +11,9 @@ class Instance(Protocol):
 
     def write(self, address: int, content: bytes) -> None: ...
 
+    def discard(self, address: int, size: int) -> None:
+        """These bytes will not be read again."""
+
 
 def instantiate(module: bytes) -> Instance:
     if sys.platform == "emscripten":

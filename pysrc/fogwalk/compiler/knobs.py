@@ -9,6 +9,8 @@ from ..engine import Value
 from ..engine.arrays import Array
 from ..engine.training import Model
 
+PIECE = 2**20  # numbers
+
 
 def knobs_of(model: Model) -> list[Value]:
     """A knob that is shared is listed once."""
@@ -29,12 +31,22 @@ def flat(knobs: Sequence[Value], datas: Iterable[Any] | None = None) -> "array[f
     if not has_arrays(knobs):
         return array("f", datas)
     numbers = array("f")
+    for piece in in_pieces(knobs, datas):
+        numbers += piece
+    return numbers
+
+
+def in_pieces(knobs: Sequence[Value], datas: Iterable[Any]) -> "Iterator[array[float]]":
+    """What `flat` gives, a little at a time, so that a large model is never held twice."""
     for knob, data in zip(knobs, datas, strict=True):
-        is_array = isinstance(data, Array)
+        is_array, size = isinstance(data, Array), prod(knob.shape)
         if is_array and data.shape != knob.shape:
             raise ValueError(f"A knob has the shape {knob.shape}, but its slope has {data.shape}.")
-        numbers += array("f", data.numbers) if is_array else array("f", [data]) * prod(knob.shape)
-    return numbers
+        for start in range(0, size, PIECE):
+            if is_array:
+                yield array("f", data.numbers[start : start + PIECE])
+            else:
+                yield array("f", [data]) * min(PIECE, size - start)
 
 
 def shaped(knobs: Sequence[Value], numbers: "array[float]") -> Iterable[Any]:

@@ -8,7 +8,7 @@ from .checks import check_points, leaving_no_symbols
 from .descent import Descent
 from .plan import make_plan
 from .symbols import Formula, Trace, hiding_the_step, slopes_of
-from .turning import trace_turn
+from .turning import rule_of
 
 MOST_PLAIN_WORK = 500_000  # points × knobs: about a second of train_step
 
@@ -25,12 +25,11 @@ class ScalarBackend(Backend):
             lambda: self.loss(self.model(inputs), answer), self.model, self.loss
         ):
             slopes = self._trace_slopes(len(inputs))
-            turn = trace_turn(self.optimizer, self.knobs)
+            rule = rule_of(self.optimizer, self.knobs)
         yield
         plan = make_plan(slopes, totalled=True)
         yield
-        clips = self.optimizer.clip is not None
-        descent = Descent(plan, turn, self.count, list(self.batches), clips)
+        descent = Descent(plan, rule, self.count, list(self.batches))
         self.start(descent.machine, descent.update)
 
     def take_steps(self, first_batch: int, steps: int) -> None:
@@ -41,4 +40,4 @@ class ScalarBackend(Backend):
         *inputs, answer, share = record.inputs(input_count + 2)
         with record.watching(self.knobs), hiding_the_step(self.optimizer):
             part = self.loss(self.model(inputs), answer) * share  # one point's part of the mean
-            return record.formula([*slopes_of(part, self.optimizer.knobs), part])
+            return record.formula([*slopes_of(part, self.turned_knobs), part])

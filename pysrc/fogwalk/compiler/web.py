@@ -16,3 +16,6 @@ class Instance:
 
     def write(self, address: int, content: bytes) -> None:
         self.memory.subarray(address, address + len(content)).assign(content)
+
+    def discard(self, address: int, size: int) -> None:
+        """A browser takes memory back only whole."""

@@ -9,7 +9,16 @@ from .freeing import free_without_recursion
 class Habits:
     """The manners of a `Value`."""
 
-    __slots__ = ()
+    __slots__ = ("_frozen",)
+
+    @property
+    def frozen(self) -> bool:
+        """No optimizer turns a knob while it is frozen."""
+        return getattr(self, "_frozen", False)
+
+    @frozen.setter
+    def frozen(self, frozen: bool) -> None:
+        self._frozen = frozen
 
     def _repr_svg_(self: Any) -> str:
         from .picture import draw  # only a notebook asks

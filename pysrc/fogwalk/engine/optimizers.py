@@ -10,30 +10,26 @@ from .arrays import Array
 from .habits import Module
 from .network import Weight
 from .pacing import Schedule, share_within, steady
+from .slopes import slope_of, used
 from .value import Value
 
-Memory = tuple[float, ...]
-
-
-class Used(float):
-    """A slope that a step has followed. It can still be read, but moves no knob again."""
-
-    __slots__ = ()
-
-
-class UsedArray(Array):
-    __slots__ = ()
-
-
-USED = Used, UsedArray
-
-
-def used(slope: Any) -> Any:
-    return UsedArray(slope.numbers, slope.shape) if isinstance(slope, Array) else Used(slope)
+Memory = tuple[float, ...]  # what an optimizer remembers about one knob
 
 
 def total(x: Any) -> Any:
     return sum(x.numbers) if isinstance(x, Array) else x
+
+
+def is_finite(x: Any) -> bool:
+    return math.isfinite(total(x))
+
+
+def is_weight(knob: Value) -> float:
+    return float(isinstance(knob, Weight))
+
+
+def share_of(slopes: Iterable[Any], clip: float | None) -> float:
+    return share_within(clip, sum(total(slope * slope) for slope in slopes)) if clip else 1.0
 
 
 class Diverged(RuntimeWarning):
@@ -64,24 +60,26 @@ class SGD(Module):
         clip: float | None = None,
     ) -> None:
         require_settings(rate, clip)
-        self.knobs = list(dict.fromkeys(knobs))  # a knob that is shared is still turned once
         self.rate, self.l1, self.l2, self.schedule, self.clip = rate, l1, l2, schedule, clip
-        self.memories = [self.blank_memory] * len(self.knobs)
+        self.state = dict.fromkeys(knobs, self.blank_memory)  # each knob's memory
         self.steps = 0
 
+    @property
+    def knobs(self) -> list[Value]:
+        return [knob for knob in self.state if not knob.frozen]
+
     def step(self) -> None:
-        slopes = [0.0 if isinstance(knob.grad, USED) else knob.grad for knob in self.knobs]
-        share = share_within(self.clip, sum(total(s * s) for s in slopes)) if self.clip else 1.0
-        pace = self.schedule(self.steps)
-        turned = [
-            self.turn(knob.data, share * slope, float(isinstance(knob, Weight)), memory, pace)
-            for knob, slope, memory in zip(self.knobs, slopes, self.memories, strict=True)
-        ]
-        if not all(math.isfinite(total(number + sum(memory))) for number, memory in turned):
+        slopes = {knob: slope_of(knob) for knob in self.knobs}
+        share, pace = share_of(slopes.values(), self.clip), self.schedule(self.steps)
+        turned = {
+            knob: self.turn(knob.data, share * slope, is_weight(knob), self.state[knob], pace)
+            for knob, slope in slopes.items()
+        }
+        if not all(is_finite(number + sum(memory)) for number, memory in turned.values()):
             return warn(Diverged(self.steps + 1), stacklevel=2)
-        for index, knob in enumerate(self.knobs):
-            knob.data, self.memories[index] = turned[index]
-            knob.grad = used(slopes[index])
+        for knob, slope in slopes.items():
+            knob.data, self.state[knob] = turned[knob]
+            knob.grad = used(slope)
         self.steps += 1
 
     def turn(

@@ -33,7 +33,10 @@ def train_step(
 
 
 def require_shared_knobs(model: Model, optimizer: SGD) -> None:
-    if set(optimizer.knobs).isdisjoint(model.parameters()):
+    shared = optimizer.state.keys() & model.parameters()
+    if not shared:
         raise ValueError(
             "The optimizer has none of this model's knobs. Give it model.parameters()."
         )
+    if all(knob.frozen for knob in shared):
+        raise ValueError("Every knob is frozen, so nothing can be learned. Unfreeze some.")

@@ -94,11 +94,11 @@ def load_weights(gpt: GPT, packed: Packed) -> None:
 
 def describe_optimizer(gpt: GPT, optimizer: SGD) -> tuple[bytes, dict[str, Any]]:
     names = {knob: name for name, knob in gpt.named_parameters().items()}
-    if not names.keys() >= set(optimizer.knobs):
+    if not names.keys() >= optimizer.state.keys():
         raise ValueError("The optimizer has knobs that are not this model's.")
     memories: dict[str, Any] = {
         f"{names[knob]}.{place}": part if isinstance(part, Array) else filled(knob.shape, part)
-        for knob, memory in zip(optimizer.knobs, optimizer.memories, strict=True)
+        for knob, memory in optimizer.state.items()
         for place, part in enumerate(memory)
     }
     kind, schedule = type(optimizer), optimizer.schedule
@@ -108,7 +108,7 @@ def describe_optimizer(gpt: GPT, optimizer: SGD) -> tuple[bytes, dict[str, Any]]
         "schedule": None if schedule is steady else known,
         "steps": optimizer.steps,
         **{name: getattr(optimizer, name) for name in SETTINGS},
-        "knobs": [names[knob] for knob in optimizer.knobs],
+        "knobs": [names[knob] for knob in optimizer.state],
     }
 
 
@@ -142,7 +142,7 @@ def optimizer_from(
             tuple(packed.read(f"{name}.{place}", knob.shape) for place in places)
             for name, knob in knobs.items()
         ]
-        optimizer.memories = memories
+        optimizer.state = dict(zip(knobs.values(), memories, strict=True))
     return optimizer
 
 

@@ -24,7 +24,7 @@ def past_of(kept: Any, knob_count: int) -> list[Moment]:
     """What `keep_run` gave, as the `past` of a new run. A damaged record raises ValueError."""
     *before, last = (Moment(int(age), *rest) for age, *rest in kept["curve"])
     knobs, memories = unpacked(kept["knobs"]), tuple(map(unpacked, kept["memories"]))
-    if any(len(numbers) != knob_count for numbers in (knobs, *memories)):
+    if len(knobs) != knob_count or any(len(slot) not in (1, knob_count) for slot in memories):
         raise ValueError("These numbers belong to another model.")
     return [*before, last._replace(knobs=knobs, memories=memories)]
 

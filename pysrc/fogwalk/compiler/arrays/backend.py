@@ -8,18 +8,16 @@ from ...engine.losses import one_number
 from ...engine.training import Point
 from ..backend import Backend
 from ..checks import check_is_point, check_steady
-from ..knobs import count
 from ..module import floats
 from ..symbols import hiding_the_step, slopes_of
-from ..turning import trace_turn
+from ..turning import rule_of
 from ..update import MOST_STEPS
-from .cores import Team, count_cores
-from .descent import ArrayDescent, Entry
+from .cores import Team, count_cores, needs_threads
+from .descent import WORK_TO_A_CALL, ArrayDescent, Entry
 from .examples import Examples, examples_of
 from .forms import form_of
 from .tracing import Graph, side_by_side
 
-WORK_TO_A_CALL = 2 * 10**9  # operations: a twentieth of a second, so that Ctrl+C is heard
 MOST_BATCH_BYTES = 2**28
 MOST_KEPT_BYTES = 2**22  # of batches that come round again: small steps outrun the making of them
 
@@ -34,7 +32,6 @@ class ArrayBackend(Backend):
                 f"{self.batches.size:,} points to a step is too many. Give a batch_size."
             )
         self.form = form_of(self.model, self.knobs, self.loss)
-        self.turned = count(self.optimizer.knobs)
         self.cores = count_cores()
         self.team: Team | None = None
         self.made: dict[int, bytes] = {}
@@ -43,9 +40,9 @@ class ArrayBackend(Backend):
         self.examples.require(self.graph.requirements)
 
     def compile(self) -> Iterator[None]:
-        turn, clips = trace_turn(self.optimizer, self.knobs), self.optimizer.clip is not None
+        rule = rule_of(self.optimizer, self.knobs)
         descent = ArrayDescent(self.graph.nodes, self.batches.size, self.examples.width, self.count)
-        yield from descent.write(self.slopes, self.mean, self.turned, turn, clips)
+        yield from descent.write(self.slopes, self.mean, rule)
         yield
         self.descent = descent
         self.most_steps = min(MOST_STEPS, descent.queued, WORK_TO_A_CALL // (descent.work + 1) + 1)
@@ -53,12 +50,11 @@ class ArrayBackend(Backend):
 
     def take_steps(self, first_batch: int, steps: int) -> None:
         batches = map(self.batch, range(first_batch, first_batch + steps))
-        if min(self.cores, self.descent.parts) == 1:
+        if not (team := self._team()):
             self.instance.write(self.descent.queue, b"".join(batches))
             return self.instance.run(Entry.STEPS, steps)
-        self.team = self.team or Team(self.descent, self.instance, self.cores)
         for step, batch in enumerate(batches):
-            self.team.find_slopes(batch)
+            team.find_slopes(batch)
             self.instance.run(Entry.UPDATE, step)
 
     def batch(self, step: int) -> bytes:
@@ -89,10 +85,18 @@ class ArrayBackend(Backend):
         """With the knobs as they stand now. Nothing is compiled."""
         total = 0.0
         for batch in batches:
-            self.instance.write(self.descent.queue, batch)
-            self.instance.run(Entry.LOSS, 0)
+            if self.descent.is_long and (team := self._team()):
+                team.find_loss(batch)
+            else:
+                self.instance.write(self.descent.queue, batch)
+                self.instance.run(Entry.LOSS, 0)
             total += array("f", self.instance.read(self.descent.loss, 4))[0]
         return total
+
+    def _team(self) -> Team | None:
+        if not (self.team and self.team.is_alive()) and needs_threads(self.descent, self.cores):
+            self.team = Team(self.descent, self.instance, self.cores)
+        return self.team
 
     def _pack(self, examples: Examples, places: Sequence[int], share: float) -> bytes:
         padding = self.descent.capacity - len(places)

@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator, Sequence
 from math import ceil
 
 from .. import wasm
-from ..symbols import Formula
+from ..turning import Rule
 from ..update import Update
 from ..wasm import INTEGER, Function, assign, integer, loop, plus
 from .loops import COPY, ZERO, Loop
@@ -20,6 +20,8 @@ from .views import Axis, dense
 
 MOST_PARTS = 16
 WORK_TO_A_PART = 8_000_000  # operations: less would not pay for being handed to another core
+WORK_TO_A_CALL = 2 * 10**9  # operations: a twentieth of a second, so that Ctrl+C is heard
+MOST_COPIED_KNOBS = 2**26  # each core needs its own knobs and slopes, and each halving more slopes
 QUEUE_BYTES = 2**18  # of batches to one call, which would otherwise cost more than a small step
 FOUR = integer(4)
 
@@ -48,19 +50,19 @@ class ArrayDescent(Program):
         self.capacity = self.passes * self.to_a_pass
         self.work = work_of(nodes) * self.capacity
         parts = max(1, min(self.passes, MOST_PARTS, self.work // WORK_TO_A_PART))
-        self.parts = 2 ** (parts.bit_length() - 1)
+        self.parts = 2 ** (parts.bit_length() - 1) if knobs <= MOST_COPIED_KNOBS else 1
+        self.is_long = self.work > WORK_TO_A_CALL
+        self.stop = self.reserve(4)  # while this is not 0, a long step skips the rest of its work
         self.batch_bytes = 4 * self.capacity * (width + 1)
         self.queued = max(1, QUEUE_BYTES // self.batch_bytes)
         self.queue = self.reserve(self.queued * self.batch_bytes)
         self.knobs, self.knob_bytes = self.reserve(4 * (knobs + 4)), 4 * knobs
 
-    def write(
-        self, slopes: Sequence[Output], loss: int, turned: int, turn: Formula, clips: bool
-    ) -> Iterator[None]:
-        self.update = update = Update(self, self.knobs, turned, turn, clips)
+    def write(self, slopes: Sequence[Output], loss: int, rule: Rule) -> Iterator[None]:
+        self.update = update = Update(self, self.knobs, rule)
         depth = max(self.parts.bit_length() - 1, 1)
         self.spares = [self.reserve(update.array_bytes) for _ in range(depth)]
-        totalled = [(loss, dense("slopes", (1,), turned))]
+        totalled = [(loss, dense("slopes", (1,), update.turned))]
         learning = yield from self._write_pass([*slopes, *totalled])
         scoring = yield from self._write_pass(totalled)
         parts = {part: self.function() for part in range(1, 2 * self.parts)}
@@ -74,7 +76,9 @@ class ArrayDescent(Program):
         yield
         function = self.function(3)
         given = dict(zip(("examples", "shares", "slopes"), function.parameters, strict=True))
-        function.code += yield from self.calls(schedule, given | {"knobs": integer(self.knobs)})
+        calls = yield from self.calls(schedule, given | {"knobs": integer(self.knobs)})
+        stop = wasm.load_integer(integer(self.stop))
+        function.code += [wasm.if_equal(stop, 0, call) for call in calls] if self.is_long else calls
         return function
 
     def _write_part(
