@@ -127,7 +127,7 @@ def tokenizer_of(text):
         ("model.safetensors", lambda content: content[:-9], "cut short"),
         ("model.safetensors", lambda content: b"version https://git-lfs", "not a safetensors"),
         ("model.safetensors", lambda content: content[:-4] + b"1234", "numbers are damaged"),
-        ("model.safetensors", swapped("F32", "F16"), "only F32"),
+        ("model.safetensors", swapped("F32", "I32"), "only F32"),
         ("tokenizer.json", tokenizer_of("abc"), "wrong vocabulary, of 3 tokens"),
         ("tokenizer.json", tokenizer_of(TEXT.replace("a", "z")), "trained with other tokens"),
         ("tokenizer.json", swapped("Split", "Metaspace"), "neither letters nor byte pairs"),

@@ -3,6 +3,7 @@
 from .arrays import Array
 from .layers import Dense, LayerNorm, gelu, softmax, surprises
 from .losses import cross_entropy, squared_error
+from .module import Module
 from .network import MLP, Layer, Neuron
 from .optimizers import SGD, Adam, Diverged, Momentum, RMSProp
 from .pacing import WarmThenCool
@@ -19,6 +20,7 @@ __all__ = [
     "Diverged",
     "Layer",
     "LayerNorm",
+    "Module",
     "Momentum",
     "Neuron",
     "RMSProp",

@@ -43,15 +43,3 @@ class Habits:
 
     if sys.platform == "emscripten":
         __del__ = free_without_recursion
-
-
-class Module:
-    """Anything with knobs."""
-
-    def parameters(self) -> list[Any]:
-        raise NotImplementedError
-
-    def zero_grad(self) -> None:
-        """Never needed, since `backward` starts from zero and a step uses its slopes up."""
-        for knob in self.parameters():
-            knob.grad = 0.0

@@ -6,7 +6,7 @@ from operator import mul
 from os import PathLike
 from random import Random
 
-from .habits import Module
+from .module import Module
 from .value import Value
 
 Inputs = Sequence[Value | float]

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .files import write_file
 from .value import Value
 
 Network = TypeVar("Network")
@@ -25,7 +26,7 @@ def save(layers: Sequence[Any], path: str | PathLike[str]) -> None:
     if not all(math.isfinite(knob.data) for layer in layers for knob in layer.parameters()):
         raise ValueError("Some of this model's knobs are not finite numbers, so it was not saved.")
     saved = {"format": FORMAT, "version": VERSION, "layers": list(map(describe, layers))}
-    Path(path).write_text(json.dumps(saved) + "\n", "utf-8")
+    write_file(path, json.dumps(saved).encode() + b"\n")
 
 
 def describe(layer: Any) -> dict[str, Any]:
@@ -40,7 +41,7 @@ def describe(layer: Any) -> dict[str, Any]:
 
 def load(make: Callable[[list[int]], Network], path: str | PathLike[str], own: Any) -> Network:
     try:
-        saved = json.loads(Path(path).read_bytes())
+        saved = json.loads(Path(path).expanduser().read_bytes())
         if saved["format"] != FORMAT:
             raise ValueError("it is of another format")
         if saved["version"] != VERSION:

@@ -7,10 +7,9 @@ from warnings import warn
 
 from .arithmetic import choose, equals, is_positive, shrink
 from .arrays import Array
-from .habits import Module
 from .network import Weight
 from .pacing import Schedule, share_within, steady
-from .slopes import slope_of, used
+from .slopes import HasKnobs, slope_of, used
 from .value import Value
 
 Memory = tuple[float, ...]  # what an optimizer remembers about one knob
@@ -40,7 +39,7 @@ class Diverged(RuntimeWarning):
         )
 
 
-class SGD(Module):
+class SGD(HasKnobs):
     """Plain gradient descent: new knob = old knob − rate × slope.
 
     The other optimizers differ only in `direction`, and in what they remember about each knob.

@@ -21,3 +21,15 @@ def used(slope: Any) -> Any:
 
 def slope_of(knob: Any) -> Any:
     return 0.0 if isinstance(knob.grad, Used | UsedArray) else knob.grad
+
+
+class HasKnobs:
+    """A model or an optimizer."""
+
+    def parameters(self) -> list[Any]:
+        raise NotImplementedError
+
+    def zero_grad(self) -> None:
+        """Never needed, since `backward` starts from zero and a step uses its slopes up."""
+        for knob in self.parameters():
+            knob.grad = 0.0

@@ -11,12 +11,12 @@ from typing import NamedTuple, Self
 from ..compiler.scoring import mean_loss
 from ..compiler.trainer import Trainer
 from ..engine import SGD, Adam, WarmThenCool
+from ..engine.safetensors import checksum
 from ..engine.texts import Passages, passages_within
 from . import saving
 from .gpt import GPT, Vocabulary
 from .holding_back import HELD_BACK, WAYS, Split, at_the_end, spread
 from .limits import check_sizes, count_knobs
-from .safetensors import checksum
 from .texts import check_text
 from .tokenizer import MOST_PIECES, Tokenizer
 from .words import as_bytes

@@ -10,9 +10,9 @@ from ..engine import SGD, Adam, Momentum, RMSProp, WarmThenCool
 from ..engine.arrays import Array
 from ..engine.layers import filled
 from ..engine.pacing import Schedule, steady
+from ..engine.safetensors import Packed, checksum, pack
 from . import layout, tokenizer_file
 from .gpt import GPT
-from .safetensors import Packed, checksum, pack
 
 Files = Mapping[str, bytes]
 

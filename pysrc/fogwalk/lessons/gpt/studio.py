@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from time import perf_counter
 
+from ...engine.safetensors import checksum
 from ...language import folders, saving
 from ...language.recipe import Recipe
-from ...language.safetensors import checksum
 from ...language.words import as_bytes
 from ...ui.asked import question_in, with_question
 from ...ui.figure import Redraw
