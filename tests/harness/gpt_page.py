@@ -3,7 +3,7 @@
 from functools import cache
 
 from fogwalk.lessons.gpt.page import make_page
-from fogwalk.publish.data import plays
+from fogwalk.publish.data import plays, shakespeare
 from fogwalk.ui.host import Host
 from harness.controls import upload, views
 
@@ -15,11 +15,14 @@ def the_plays():
     return plays.build()["plays.txt"]
 
 
+part_3s_model = cache(shakespeare.build)
+
+
 class Visit:
     """`visit.name` is a figure. By default the model is small, and the plays are cut short."""
 
     def __init__(self, store=None, link=SMALL, letters=40_000):
-        self.host = Host(link, store, {"plays.txt": the_plays()[:letters]})
+        self.host = Host(link, store, {"plays.txt": the_plays()[:letters]} | part_3s_model())
         self.store, self.page = self.host.store, make_page(self.host)
         self.act, self.studio = self.page.act, self.page.figures["train"].studio
 
@@ -65,7 +68,7 @@ class Visit:
 
     def written(self):
         self.play()
-        return "".join(self.learner.voice.spell(self.write.written))
+        return "".join(self.write.voice.spell(self.write.written))
 
     def reloaded(self, **options):
         self.page.leave()

@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -10,7 +11,7 @@ from fogwalk.lessons.gpt.examples import EXAMPLES
 from fogwalk.lessons.gpt.samples import COPIED, find_copies
 from harness.cells import finished, lone_cell
 from harness.controls import controls, words
-from harness.gpt_page import Visit
+from harness.gpt_page import Visit, the_plays
 from harness.pages import bad_numbers
 
 
@@ -70,6 +71,17 @@ def test_what_it_writes_stays_text(tokens):
     assert "<img" in visit.written() and "é🙂" in words(visit.write.page())
     shown = visit.shown()
     assert not [x for x in shown.values() if type(x) is not str and "<img" in x]
+
+
+def test_part_3s_model_writes_under_its_own_name_while_the_readers_trains(visit):
+    visit.act("train.train")
+    visit.act("write.choose", "ours")
+    visit.act("write.write")
+    known = set(the_plays().decode().split())
+    assert fmean(word in known for word in visit.written().split()) > 0.6
+    assert "not yours" in visit.write.status() and visit.studio.training
+    visit.act("write.choose", "yours")
+    assert visit.written() == "" and "not yours" not in visit.write.status()
 
 
 def test_a_new_model_does_not_inherit_the_writing(visit):

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple, TypeVar
 
-from .chore import Work
+from ...ui.slicing import Work
 from .voice import surprise
 
 Item = TypeVar("Item")

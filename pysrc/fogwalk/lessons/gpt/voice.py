@@ -5,10 +5,13 @@ from codecs import getincrementaldecoder
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
+from ...compiler import flat
+from ...language.gpt import GPT
 from ...language.reading import Reader
 from ...language.stages import Stages
 from ...language.tokenizer import Letters, Tokenizer
 from ...language.writing import opening
+from ...ui.slicing import Work, until
 
 
 class Voice(NamedTuple):
@@ -16,6 +19,14 @@ class Voice(NamedTuple):
     stages: Stages
     knobs: bytes
     steps: int
+
+    @staticmethod
+    def of(gpt: GPT, steps: int) -> "Voice":
+        return Voice(Reader(gpt), Stages(gpt, ["chances"]), flat(gpt.parameters()).tobytes(), steps)
+
+    def prepare(self) -> Work[None]:
+        yield from until(self.reader.prepare)
+        yield from until(self.stages.prepare)
 
     @property
     def tokenizer(self) -> Tokenizer:

@@ -1,17 +1,18 @@
 """Writing a token at a time, with every roll of the die open to inspection."""
 
 from itertools import islice
-from time import perf_counter
 from typing import Any
 
 from ....draw.tokens import chance_bars, percent, spoken
+from ....language import saving
 from ....language.texts import tidy
 from ....language.writing import adjusted, carry_on
-from ....ui.controls import button, slider
+from ....ui.controls import button, radios, slider
 from ....ui.figure import Figure, Redraw, action, drawing, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import fixed
 from ....ui.refusal import quoted
+from ....ui.slicing import Work, advance, in_slices
 from ...question import Experiment, Finding
 from ..studio import Studio
 from ..voice import Voice
@@ -22,6 +23,8 @@ LENGTH, LONGEST, EARLY = 240, 2000, 15  # tokens
 TOKENS_A_FRAME, FRAME_SECONDS = 4, 0.005
 LETTERS_READ = 4000  # of a prompt's end: more than any context holds
 LOOP = 30  # letters: if the last so many have come before, it is going round
+WRITERS = {"yours": "Your model", "ours": "Part 3’s, trained beforehand"}
+OUR_FOLDER, OUR_STEPS = "shakespeare/", 12_000
 
 
 class Write(Figure):
@@ -31,6 +34,8 @@ class Write(Figure):
         self.studio = studio
         self.temperature, self.top_p, self.rolls = 0.8, 1.0, 0
         self.model: list[object] = []  # the identity of the one that wrote
+        self.whose = "yours"
+        self.ours: Voice | None = None  # fetched when it is first chosen
         self.clear()
 
     def clear(self) -> None:
@@ -46,17 +51,21 @@ class Write(Figure):
 
     def restore(self, kept: Any) -> None:
         self.temperature, self.top_p, self.rolls, writing = kept
-        if writing and writing[0] == self.studio.identity:  # another tab may have another model
+        if writing and writing[0] == self.identity:  # another tab may have another model
             self.clear()
             self.model, self.prompt, self.written, self.abandoned, self.spot, self.steps = writing
 
     def follow(self) -> None:
-        if self.prompt is not None and self.model != self.studio.identity:
+        if self.prompt is not None and self.model != self.identity:
             self.clear()
 
     @property
     def voice(self) -> Voice:
-        return self.studio.learner.voice
+        return self.ours if self.ours and self.whose == "ours" else self.studio.learner.voice
+
+    @property
+    def identity(self) -> list[object]:
+        return [OUR_FOLDER] if self.voice is self.ours else self.studio.identity
 
     @property
     def typed(self) -> str:
@@ -74,7 +83,7 @@ class Write(Figure):
     def begin(self) -> None:
         self.clear()
         self.studio.learner.catch_up()
-        self.model, self.prompt, self.only_favourites = self.studio.identity, self.typed, True
+        self.model, self.prompt, self.only_favourites = self.identity, self.typed, True
 
     def carry_on(self, length: int) -> None:
         self.rolls += 1
@@ -84,13 +93,15 @@ class Write(Figure):
         tokens = self.given() + self.written
         self.coming = carry_on(self.voice, tokens, self.temperature, self.rolls, self.top_p)
 
-    def tick(self, seconds: float, reduced_motion: bool) -> Redraw:
-        deadline, is_following = perf_counter() + FRAME_SECONDS, self.spot >= len(self.written) - 1
-        most = self.wanted - len(self.written)
-        for new in islice(self.coming, most if reduced_motion else min(most, TOKENS_A_FRAME)):
+    def add_tokens(self, count: int) -> Work[None]:
+        for new in islice(self.coming, count):
             self.written.append(new)
-            if perf_counter() > deadline:
-                break
+            yield None
+
+    def tick(self, seconds: float, reduced_motion: bool) -> Redraw:
+        is_following, most = self.spot >= len(self.written) - 1, self.wanted - len(self.written)
+        count = most if reduced_motion else min(most, TOKENS_A_FRAME)
+        advance(self.add_tokens(count), FRAME_SECONDS)
         if is_following and not self.abandoned:
             self.spot = len(self.written) - 1
         self.playing = len(self.written) < self.wanted
@@ -102,6 +113,16 @@ class Write(Figure):
         """Where the choice is wide open, and a branch has room to grow."""
         texts = self.voice.spell(self.written)
         return next((at + 1 for at in range(EARLY, 4 * EARLY) if texts[at] == " "), EARLY)
+
+    @action
+    async def choose(self, whose: str) -> None:
+        self.whose, host = whose, self.studio.host
+        if whose == "ours" and not self.ours:
+            names = saving.CONFIG, saving.TOKENIZER, saving.WEIGHTS
+            files = {name: await host.fetch(OUR_FOLDER + name) for name in names}
+            voice = Voice.of(saving.from_files(files), OUR_STEPS)
+            await in_slices(host, voice.prepare())
+            self.ours = voice
 
     @action
     def write(self) -> None:
@@ -171,6 +192,10 @@ class Write(Figure):
         return Experiment(prompt, options, run, observe)
 
     @view
+    def writers(self) -> Html:
+        return radios("Write with", "write.choose", WRITERS, self.whose)
+
+    @view
     def page(self) -> Html:
         """The tokens that the model could see from the chosen spot are lit."""
         given = self.given()[-self.voice.context :]
@@ -218,7 +243,9 @@ class Write(Figure):
         notes = [left_out(voice.unknown(self.typed))]
         if len(voice.encode(self.typed)) > voice.context:
             notes.append(f"It sees only the last {voice.context} tokens of the prompt.")
-        if not voice.steps and self.studio.learner.text.content:
+        if voice is self.ours:
+            notes.append(f"This model is not yours: we trained it, for {OUR_STEPS:,} steps.")
+        elif not voice.steps and self.studio.learner.text.content:
             notes.append("This model is untrained, so it writes noise.")
         if not self.temperature:
             notes.append("At a temperature of 0, it writes the same every time.")
