@@ -2,6 +2,7 @@ import gc
 import math
 import weakref
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from random import Random
 
@@ -13,7 +14,7 @@ from fogwalk.compiler.trainer import Trainer
 from fogwalk.language.limits import count_knobs
 from fogwalk.language.reading import Reader
 from fogwalk.language.stages import Stages
-from fogwalk.language.writing import adjusted, roll
+from fogwalk.language.writing import adjusted, roll, up_to
 
 TEXT = "the cat sat on the mat.\n" * 40
 LETTERS = Tokenizer.letters(TEXT)
@@ -67,7 +68,7 @@ def test_chances_follow_the_knobs():
 
 
 def test_a_block_of_ones_own_trains_and_writes():
-    def running_mean(rows, mask, probe):
+    def running_mean(rows, mask, cache):
         return softmax(mask) @ rows
 
     gpt = GPT(LETTERS, context=9, width=8, heads=1)
@@ -103,6 +104,49 @@ def test_stages_are_the_plain_models_with_a_head_off(gpt):
         assert found[name].numbers == pytest.approx(seen[name].data.numbers, abs=1e-4)
     assert found["1.after network.chances"] == found["chances"]
     assert stages(TOKENS[:5])["chances"].tolist()[-1] == plain_chances(gpt, TOKENS[:5])
+
+
+def test_a_probe_sees_each_stage_once_and_leaves_the_model_alone(gpt):
+    seen = {}
+
+    def probe(stage, numbers):
+        assert stage not in seen
+        seen[stage] = numbers
+        return numbers
+
+    before = gpt.named_parameters()
+    assert gpt(TOKENS[:4], probe).data == gpt(TOKENS[:4]).data
+    assert gpt.named_parameters() == before and len(seen) == 4 + 2 * 15
+    for total, found in {
+        "start": seen["embeddings"] + seen["places"],
+        "0.shares": softmax(seen["0.matches"] + seen["0.mask"]),
+        "0.mixes": seen["0.shares"] @ seen["0.values"],
+        "1.before lookup": seen["0.after network"],
+        "1.after lookup": seen["1.before lookup"] + seen["1.lookup"],
+        "1.network": gpt.blocks[1].narrow(seen["1.neurons"]),
+        "1.after network": seen["1.after lookup"] + seen["1.network"],
+        "1.keys": gpt.blocks[1].attention.key(seen["1.levelled for lookup"]),
+    }.items():
+        assert seen[total].data == found.data, total
+
+
+def test_threads_that_write_at_once_each_get_their_own_text():
+    gpt = trained()
+    gpt.chances(TOKENS[:2]), gpt.chances(TOKENS)
+
+    def write(seed):
+        prompt = TEXT[seed : seed + 2]
+        return "".join((gpt.stream if seed % 2 else gpt.write)(prompt, 40, 1.5, seed))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(write, range(16))) == list(map(write, range(16)))
+
+
+def test_writing_stops_before_a_text():
+    gpt = trained(400)
+    assert gpt.write("the cat", 60, temperature=0, stop="the mat") == " sat on "
+    assert gpt.write("the cat", 12, temperature=0, stop="the mat") == " sat on the "
+    assert "".join(up_to("aab", "xaaabc")) == "xa"
 
 
 def test_a_seed_repeats_the_writing(gpt):
@@ -144,6 +188,7 @@ def test_a_fresh_model_guesses_evenly_and_a_blank_one_draws_nothing():
         (lambda gpt: gpt.write("the", -1), "length"),
         (lambda gpt: gpt.write("the", temperature=-1), "temperature"),
         (lambda gpt: gpt.write("the", top_p=0), "top_p"),
+        (lambda gpt: gpt([1], lambda stage, numbers: numbers * 1), "Change 0.lookup instead"),
         (lambda gpt: Stages(gpt, only=["nonsense"]), "no stage 'nonsense'"),
     ],
 )

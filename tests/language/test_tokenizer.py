@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import islice, pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from fogwalk import Tokenizer
-from fogwalk.language.byte_pairs import learn_merges
+from fogwalk.language.byte_pairs import learn_merges, learn_merges_plainly
 from fogwalk.language.words import GPT2_WORDS, split_words
 
 TEXT = "the cat sat on the mat, and the café’s cat ate. 🙂🙃 " * 3
@@ -64,6 +64,36 @@ def test_learning_and_encoding_agree_with_counting_everything_afresh(text):
         tokens = tokenizer.after(done).encode(text)
         assert [*map(tokenizer.piece, tokens)] == [piece for word in words for piece in word]
     assert max(pairs().values(), default=0) < 2
+
+
+@given(st.text("ab é\n", max_size=120))
+@example(TEXT)
+def test_the_quick_learner_makes_the_plain_ones_merges(text):
+    assert list(learn_merges(text)) == list(learn_merges_plainly(text))
+
+
+def test_whole_words():
+    text = "The cat (a big one) didn’t sit.\nDid it?"
+    tokenizer = Tokenizer.words(text)
+    assert [cut.characters for cut in tokenizer.cut("cat  didn’t.")] == ["cat", "didn’t", "."]
+    assert tokenizer.decode(tokenizer.encode(text)) == text
+    with pytest.raises(ValueError, match="no token for 'dog'"):
+        tokenizer.encode("The dog")
+
+
+@pytest.mark.parametrize(
+    ("known", "typed", "meant"),
+    [
+        ("‘’“”", "\"didn't\" 'a'", "“didn’t” ‘a’"),
+        ("’", "'a'", "’a’"),
+        ("'\"", "“didn’t”", '"didn\'t"'),
+        ("'’", "' ’", "' ’"),
+        ("a", "'“", "'“"),
+    ],
+)
+def test_quotes_stand_in_for_each_other(known, typed, meant):
+    assert Tokenizer.letters(known).with_known_quotes(typed) == meant
+    assert PIECES.with_known_quotes(typed) == typed
 
 
 def test_one_very_long_word_is_quick_and_exact():

@@ -9,9 +9,9 @@ import pytest
 
 from fogwalk import GPT, SGD, Tokenizer, Value, cross_entropy, softmax
 from fogwalk.engine.arrays import numbers_of
-from fogwalk.language.gpt import no_peeking
 from fogwalk.language.limits import count_knobs
 from fogwalk.language.recipe import TextRun
+from fogwalk.language.transformer import no_peeking
 from fogwalk.lessons.attention.lookup import KEYS, percents_for, shares_for
 from fogwalk.lessons.gpt.learner import counting_loss
 from fogwalk.lessons.gpt.settings import keys_in, read_settings

@@ -5,7 +5,7 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from fogwalk import GPT, SGD, Adam, Tokenizer, fit, passages, train_step
-from fogwalk.language import layout
+from fogwalk.language import layout, model_files
 from harness.language import TEXT, knobs_of, rough_gpt
 
 DISTILGPT2 = "distilbert/distilgpt2"
@@ -32,7 +32,7 @@ def pair(folder, **sizes):
 
 def assert_same(gpt, model, ours, theirs, **close):
     tensors = dict(model.transformer.named_parameters())
-    for name, knobs in layout.tensors(gpt):
+    for name, knobs in model_files.tensors(gpt).items():
         expected = theirs(tensors.pop(name)).flatten().tolist()
         found = layout.side_by_side([getattr(knob, ours) for knob in knobs]).numbers
         assert list(found) == pytest.approx(expected, **close), name

@@ -16,11 +16,24 @@ class Merge(NamedTuple):
     times: int  # that the pair stood side by side
 
 
-def learn_merges(text: str) -> Iterator[Merge]:
-    """One merge at a time, until no pair is seen twice.
+def learn_merges_plainly(text: str) -> Iterator[Merge]:
+    """Until no pair is seen twice. A word is spelt with one character for each of its tokens."""
+    pieces = {chr(byte): bytes([byte]) for byte in range(256)}
+    words = [as_bytes(word).decode("latin-1") for word in split_words(text)]
+    while True:
+        times = Counter(pair for word in words for pair in pairwise(word))
+        if max(times.values(), default=0) < 2:
+            return
+        left, right = max(sorted(times), key=lambda pair: times[pair])
+        yield Merge(pieces[left], pieces[right], times[left, right])
+        pieces[merged := chr(len(pieces))] = pieces[left] + pieces[right]
+        words = [word.replace(left + right, merged) for word in words]
 
-    Each distinct word is kept once, spelt with a character for each token. After a merge, only the
-    pairs that touch it are counted again.
+
+def learn_merges(text: str) -> Iterator[Merge]:
+    """The same merges, quickly.
+
+    Each distinct word is kept once. A merge counts again only the pairs that it touches.
     """
     pieces = [bytes([byte]) for byte in range(256)]
     repeats = Counter(split_words(text))

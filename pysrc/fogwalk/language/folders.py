@@ -3,16 +3,38 @@
 import json
 import re
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from os import PathLike
 from pathlib import Path, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from .saving import CONFIG, NAMES, Files, Unreadable
-
+Files = Mapping[str, bytes]
 Place = str | PathLike[str]
+
+CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
+TOKENIZER_CONFIG, TRAINING = "tokenizer_config.json", "training.json"
+OPTIMIZER_STATE = "memory.safetensors"
+NAMES = (CONFIG, WEIGHTS, TOKENIZER, TOKENIZER_CONFIG, TRAINING, OPTIMIZER_STATE)
 MOST_UNPACKED_BYTES = 2 * 10**9
+
+
+class Unreadable(ValueError):
+    """A saved model that is damaged, or of a kind that is not ours."""
+
+
+@contextmanager
+def reading(files: Files, name: str) -> Iterator[bytes]:
+    """Whatever goes wrong inside is put down to this file."""
+    if name not in files:
+        why = " Pickled weights, such as pytorch_model.bin, are never read." * (name == WEIGHTS)
+        raise Unreadable(f"This is not a whole saved model: it has no {name}.{why}")
+    try:
+        yield files[name]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        reason = str(error).rstrip(".") if type(error) is ValueError else "it is damaged"
+        raise Unreadable(f"Cannot use the model's {name}: {reason}.") from None
 
 
 def zipped(files: Files, compressed: bool = True) -> bytes:

@@ -1,68 +1,69 @@
-"""What Hugging Face's GPT-2 calls our knobs and sizes."""
+"""What Hugging Face calls an architecture's knobs and sizes."""
 
 from array import array
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from ..engine import Value
 from ..engine.arrays import Array
-from .gpt import GPT
-
-SIZES = {"context": "n_positions", "width": "n_embd", "blocks": "n_layer", "heads": "n_head"}
-
-# Where GPT-2's configuration has a choice, ours is the default one.
-FIXED = {
-    "activation_function": "gelu_new",
-    "layer_norm_epsilon": 1e-5,
-    "tie_word_embeddings": True,
-    "scale_attn_weights": True,
-    "scale_attn_by_inverse_layer_idx": False,
-    "add_cross_attention": False,
-}
 
 
-def configuration(gpt: GPT) -> dict[str, Any]:
-    sizes = gpt.context, gpt.width, len(gpt.blocks), gpt.heads
-    end = getattr(gpt.tokenizer, "markers", {}).get("<|endoftext|>")
+class Layout(NamedTuple):
+    model_type: str
+    class_name: str
+    prefix: str  # of each tensor's name, which some folders leave out
+    sizes: Mapping[str, str]  # their name for each of our arguments
+    fixed: Mapping[str, object]  # where their configuration has a choice, and we have none
+    unread: Mapping[str, object]  # written for their sake, and of no account to a loaded model
+    tensors: Mapping[str, list[str]]  # ours that stand side by side in each. {} is a block's number
+
+    def sizes_in(self, config: Mapping[str, Any]) -> dict[str, Any]:
+        for key, ours in self.fixed.items():
+            if config.get(key, ours) != ours:
+                raise ValueError(f"its {key} is {config[key]!r}, and only {ours!r} is read")
+        return {ours: config[theirs] for ours, theirs in self.sizes.items()}
+
+    def names(self, blocks: int) -> dict[str, list[str]]:
+        return {
+            theirs.format(block): [name.format(block) for name in ours]
+            for block in range(blocks)
+            for theirs, ours in self.tensors.items()
+        }
+
+
+def layer(theirs: str, *ours: str, weights: str = "weights") -> dict[str, list[str]]:
     return {
-        "model_type": "gpt2",
-        "architectures": ["GPT2LMHeadModel"],
-        "vocab_size": len(gpt.tokenizer),
-        **dict(zip(SIZES.values(), sizes, strict=True)),
-        **FIXED,
-        **dict.fromkeys(["attn_pdrop", "embd_pdrop", "resid_pdrop"], 0.0),
-        **dict.fromkeys(["bos_token_id", "eos_token_id"], end),
+        f"{theirs}.weight": [f"{name}.{weights}" for name in ours],
+        f"{theirs}.bias": [f"{name}.bias" for name in ours],
     }
 
 
-def sizes_in(config: dict[str, Any]) -> dict[str, Any]:
-    if config.get("model_type") != "gpt2":
-        raise ValueError(f"its model_type is {config.get('model_type')!r}, and only 'gpt2' is read")
-    for key, ours in FIXED.items():
-        if config.get(key, ours) != ours:
-            raise ValueError(f"its {key} is {config[key]!r}, and only {ours!r} is read")
-    return {ours: config[theirs] for ours, theirs in SIZES.items()}
-
-
-def tensors(gpt: GPT) -> Iterator[tuple[str, list[Value]]]:
-    """Each of their arrays, and those of ours that stand side by side in it."""
-    yield "wte.weight", [gpt.embeddings]
-    yield "wpe.weight", [gpt.places]
-    parts: dict[str, list[Any]] = {"ln_f": [gpt.before_scores]}
-    for number, block in enumerate(gpt.blocks):
-        attention = block.attention
-        parts |= {
-            f"h.{number}.ln_1": [block.before_lookup],
-            f"h.{number}.attn.c_attn": [attention.query, attention.key, attention.value],
-            f"h.{number}.attn.c_proj": [attention.out],
-            f"h.{number}.ln_2": [block.before_network],
-            f"h.{number}.mlp.c_fc": [block.widen],
-            f"h.{number}.mlp.c_proj": [block.narrow],
-        }
-    for name, layers in parts.items():
-        weights, biases = zip(*(layer.parameters() for layer in layers), strict=True)
-        yield f"{name}.weight", list(weights)
-        yield f"{name}.bias", list(biases)
+QUERY_KEY_VALUE = [f"blocks.{{}}.attention.{part}" for part in ("query", "key", "value")]
+GPT2 = Layout(
+    model_type="gpt2",
+    class_name="GPT2LMHeadModel",
+    prefix="transformer.",
+    sizes={"context": "n_positions", "width": "n_embd", "blocks": "n_layer", "heads": "n_head"},
+    fixed={
+        "activation_function": "gelu_new",
+        "layer_norm_epsilon": 1e-5,
+        "tie_word_embeddings": True,
+        "scale_attn_weights": True,
+        "scale_attn_by_inverse_layer_idx": False,
+        "add_cross_attention": False,
+    },
+    unread={"attn_pdrop": 0.0, "embd_pdrop": 0.0, "resid_pdrop": 0.0},
+    tensors={
+        "wte.weight": ["embeddings"],
+        "wpe.weight": ["places"],
+        **layer("ln_f", "before_scores", weights="gain"),
+        **layer("h.{}.ln_1", "blocks.{}.before_lookup", weights="gain"),
+        **layer("h.{}.attn.c_attn", *QUERY_KEY_VALUE),
+        **layer("h.{}.attn.c_proj", "blocks.{}.attention.out"),
+        **layer("h.{}.ln_2", "blocks.{}.before_network", weights="gain"),
+        **layer("h.{}.mlp.c_fc", "blocks.{}.widen"),
+        **layer("h.{}.mlp.c_proj", "blocks.{}.narrow"),
+    },
+)
 
 
 def side_by_side(arrays: list[Any]) -> Array:

@@ -1,144 +1,123 @@
-"""The chances of the next token, compiled. Probes bend the model's own code to do less work."""
+"""The chances of the next token, compiled, with a KV cache."""
 
 from __future__ import annotations
 
-import math
 import operator
 import weakref
 from array import array
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from threading import RLock
+from typing import Any, NamedTuple, cast
 
 from ..compiler.arrays.evaluator import ArrayEvaluator
 from ..compiler.module import floats
 from ..compiler.steadiness import is_ours
-from ..engine import Value
-from ..engine.arithmetic import choose, equals
-from ..engine.arrays import Array, require_among, reshape
+from ..engine.arrays import Array, require_among
 from ..engine.layers import softmax
-
-if TYPE_CHECKING:
-    from .gpt import GPT
+from .transformer import KVCache, Transformer, hide_after
 
 
 class Reader:
-    """Keeps the keys and values of the tokens that it last read, and reads only what is new.
+    """Caches the keys and values of the tokens that it last read, and reads only what is new.
 
     So carrying a passage on costs one token's work, and so does branching from any place in it.
     Past the context, every token moves to another place, and the whole window is read again.
     """
 
-    def __init__(self, gpt: GPT) -> None:
-        self.gpt, self.knobs = gpt, gpt.parameters()
-        # Blocks of somebody's own may mix tokens in any way, so no work is saved on them.
-        self.is_standard = is_ours(gpt.__class__, gpt.blocks, gpt.before_scores)
-        self.keeps = self.is_standard and gpt.masked
+    def __init__(self, model: Transformer) -> None:
+        self.model, self.knobs = model, model.parameters()
+        # Parts of somebody's own may mix tokens in any way, so no work is saved on them.
+        parts = [part for name, part in vars(model).items() if name != "tokenizer"]
+        self.can_cache = model.masked and is_ours(model.__class__, *parts)
         self.numbers: array[float] | bytes | None = None
-        self.read: list[int] = []  # the tokens whose keys and values are kept
+        self.cached: list[int] = []  # the tokens whose keys and values are in the cache
+        self.lock = RLock()  # a compiled module has one memory, so threads take turns
 
     def load(self, numbers: array[float] | bytes | None = None) -> None:
         """Take the model's knobs as they are now, or these numbers, from `Trainer.numbers`."""
-        self.numbers, self.read = numbers, []
-        for compiled in vars(self).keys() & {"one_token", "window"}:
-            getattr(self, compiled).load(numbers)
+        with self.lock:
+            self.numbers, self.cached = numbers, []
+            for compiled in vars(self).keys() & {"one_token", "window"}:
+                getattr(self, compiled).load(numbers)
 
     def prepare(self) -> bool:
         """Do the next part of compiling, so a page can stay responsive. True once it is done."""
-        return (not self.keeps or self.one_token.prepare()) and self.window.prepare()
+        return (not self.can_cache or self.one_token.prepare()) and self.window.prepare()
 
     def chances(self, tokens: Sequence[int]) -> list[float]:
         """The chance of each token coming next. Only the last `context` tokens count."""
-        context = self.gpt.context
+        context = self.model.context
         if isinstance(tokens, str) or not len(tokens):
             raise ValueError("Give at least one token to go on from, from tokenizer.encode(text).")
         recent = list(tokens[-context:])
-        require_among(recent, range(len(self.gpt.tokenizer)), "A token")
-        if len(tokens) > context or not self.keeps:
+        require_among(recent, range(len(self.model.tokenizer)), "A token")
+        with self.lock:
+            if self.can_cache and len(tokens) <= context:
+                return self.catch_up(recent)
             padded = recent + [0] * (context - len(recent))
             return self.window.rows(floats([*padded, len(recent) - 1]), 1).tolist()
-        kept = min(len(self.read), len(recent) - 1)
-        while self.read[:kept] != recent[:kept]:
-            kept -= 1
-        del self.read[kept:]
-        for place in range(kept, len(recent)):
-            chances = self.one_token.rows(floats([recent[place], place]), 1)
-            self.read.append(recent[place])
+
+    def catch_up(self, tokens: list[int]) -> list[float]:
+        shared = min(len(self.cached), len(tokens) - 1)
+        while self.cached[:shared] != tokens[:shared]:
+            shared -= 1
+        del self.cached[shared:]
+        for place in range(shared, len(tokens)):
+            chances = self.one_token.rows(floats([tokens[place], place]), 1)
+            self.cached.append(tokens[place])
         return chances.tolist()
 
     @cached_property
     def one_token(self) -> ArrayEvaluator:
-        gpt = self.gpt
-
-        def read(token: Any, place: Any, *kept: Any) -> list[Any]:
-            is_here = equals(place, reshape(Array(range(gpt.context)), (gpt.context, 1)))
-            renewed: list[Value] = []
-
-            def probe(stage: str, numbers: Value) -> Value:
-                if stage.endswith(("keys", "values")):
-                    renewed.append(Value(choose(is_here, numbers.data, kept[len(renewed)])))
-                    return renewed[-1]
-                if stage.endswith("mask"):
-                    return hide_after(place, gpt.context)
-                return gpt.places[place] if stage == "places" else numbers
-
-            return [softmax(gpt(token, probe)), *renewed]
-
-        kept = [(gpt.heads, gpt.context, gpt.width // gpt.heads)] * (2 * len(gpt.blocks))
-        return ArrayEvaluator(read, [(1,), ()], self.knobs, kept, numbers=self.numbers)
+        stored = [self.model.cache_shape] * (2 * len(self.model.blocks))
+        return ArrayEvaluator(self.decode, [(1,), (1,)], self.knobs, stored, numbers=self.numbers)
 
     @cached_property
     def window(self) -> ArrayEvaluator:
-        gpt, is_standard = self.gpt, self.is_standard
+        shapes = [(self.model.context,), (1,)]
+        return ArrayEvaluator(self.read_window, shapes, self.knobs, numbers=self.numbers)
 
-        def read(tokens: Any, last: Any) -> list[Any]:
-            final, row = f"{len(gpt.blocks) - 1}.", reshape(last, (1,))
+    def decode(self, token: Any, place: Any, *stored: Any) -> list[Any]:
+        """The chances after one more token, and then what the caches now hold."""
+        pairs = zip(stored[::2], stored[1::2], strict=True)
+        caches = [KVCache(keys, values, place) for keys, values in pairs]
+        scores = self.model.forward(token, place, hide_after(place, self.model.context), caches)
+        return [softmax(scores), *held_in(caches)]
 
-            def hiding_the_padding(stage: str, numbers: Value) -> Value:
-                is_needed = stage.endswith("mask") and not gpt.masked
-                return hide_after(last, gpt.context) if is_needed else numbers
-
-            def probe(stage: str, numbers: Value) -> Value:
-                # In the final block, only the last token's own row matters.
-                if stage == final + "queries":
-                    return numbers.swap(0, 1)[row].swap(0, 1)
-                if stage == final + "before lookup":
-                    return numbers[row]
-                if stage == final + "mask":
-                    return hide_after(last, gpt.context)
-                return hiding_the_padding(stage, numbers)
-
-            scores = gpt(tokens, probe) if is_standard else gpt(tokens, hiding_the_padding)[last]
-            return [softmax(scores)]
-
-        return ArrayEvaluator(read, [(gpt.context,), ()], self.knobs, numbers=self.numbers)
+    def read_window(self, tokens: Any, last: Any) -> list[Any]:
+        model = self.model
+        if not self.can_cache:
+            return [softmax(model(tokens, last=last)[last])]
+        # Only the caches are wanted of this pass, so the compiler drops most of its final block.
+        caches = [KVCache() for _ in model.blocks]
+        model.forward(tokens, Array(range(len(tokens))), model.mask(len(tokens)), caches)
+        return self.decode(tokens[last], last, *held_in(caches))[:1]
 
 
-def hide_after(place: Any, context: int) -> Value:
-    return Value(choose(Array(range(context)) - place, -math.inf, 0.0))
+def held_in(caches: Sequence[KVCache]) -> list[Any]:
+    return [stored for cache in caches for stored in (cache.keys, cache.values)]
 
 
-class Kept(NamedTuple):
+class OwnReader(NamedTuple):
     reader: Reader
-    build: list[Any]  # what the reader was compiled for
+    build: list[Any]  # what it was compiled for
     loaded: list[Any]
 
 
-READERS: weakref.WeakKeyDictionary[GPT, Kept] = weakref.WeakKeyDictionary()
+READERS: weakref.WeakKeyDictionary[Transformer, OwnReader] = weakref.WeakKeyDictionary()
 
 
-def reader_of(gpt: GPT) -> Reader:
+def reader_of(model: Transformer) -> Reader:
     """The model's own reader, up to date. Arrays never change, so new knobs are new arrays."""
-    knobs = gpt.parameters()
-    parts = [
-        part for block in gpt.blocks for part in (block, *getattr(block, "__dict__", {}).values())
-    ]
-    build, now = [gpt.masked, *knobs, *map(type, parts)], [knob.data for knob in knobs]
-    kept = READERS.get(gpt)
-    if not kept or kept.build != build:
+    knobs = model.parameters()
+    parts = [x for block in model.blocks for x in (block, *getattr(block, "__dict__", {}).values())]
+    build, now = [model.masked, *knobs, *map(type, parts)], [knob.data for knob in knobs]
+    own = READERS.get(model)
+    if not own or own.build != build:
         # A reader that held the model itself would keep it from ever being freed.
-        kept = Kept(Reader(cast("GPT", weakref.proxy(gpt))), build, now)
-    elif not all(map(operator.is_, now, kept.loaded)):
-        kept.reader.load()
-    READERS[gpt] = kept._replace(loaded=now)
-    return kept.reader
+        own = OwnReader(Reader(cast(Transformer, weakref.proxy(model))), build, now)
+    elif not all(map(operator.is_, now, own.loaded)):
+        own.reader.load()
+    READERS[model] = own._replace(loaded=now)
+    return own.reader

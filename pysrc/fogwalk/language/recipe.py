@@ -14,7 +14,8 @@ from ..engine import SGD, Adam, WarmThenCool
 from ..engine.safetensors import checksum
 from ..engine.texts import Passages, passages_within
 from . import saving
-from .gpt import GPT, Vocabulary
+from .folders import TRAINING, reading
+from .gpt import GPT
 from .holding_back import HELD_BACK, WAYS, Split, at_the_end, spread
 from .limits import check_sizes, count_knobs
 from .texts import check_text
@@ -148,7 +149,7 @@ class TextRun:
 
 def notes_in(files: saving.Files) -> tuple[Recipe, str]:
     """How a saved model was trained, and the checksum of its text."""
-    with saving.reading(files, saving.TRAINING) as content:
+    with reading(files, TRAINING) as content:
         if not (notes := json.loads(content)["notes"]):
             raise ValueError("it names no text. Carry on in Python, with GPT.resume")
         recipe = Recipe(**{"hold_back": "end"} | notes["recipe"])  # version 0.1 had no other way
@@ -157,7 +158,7 @@ def notes_in(files: saving.Files) -> tuple[Recipe, str]:
 
 
 def encode_into(
-    tokens: Split["array[int]"], texts: Split[str], tokenizer: Vocabulary
+    tokens: Split["array[int]"], texts: Split[str], tokenizer: Tokenizer
 ) -> Iterator[None]:
     for encoded, stretches in zip(tokens, texts, strict=True):
         for stretch in stretches:

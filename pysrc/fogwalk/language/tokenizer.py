@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import re
 from binascii import a2b_base64
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from codecs import getincrementaldecoder
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
@@ -15,6 +17,9 @@ from .words import GPT2_WORDS, as_bytes, split_words
 SINGLE_BYTES = [bytes([byte]) for byte in range(256)]
 MOST_PIECES = 16_384
 REMEMBERED_WORDS = 2**16
+QUOTES = ("'‘’", '"“”')  # straight, opening and closing
+WORD = re.compile(r"\w+(?:['’]\w+)*|\S|\n")
+CLOSING_MARKS = ".,;:!?)"
 
 
 class Cut(NamedTuple):
@@ -34,6 +39,13 @@ class Tokenizer:
         if not text:
             raise ValueError("The text is empty, so it has no letters to make tokens of.")
         return Letters(sorted(set(text)))
+
+    @staticmethod
+    def words(text: str) -> Words:
+        """A token for each word, mark and line end that is in the text."""
+        if not (found := WORD.findall(text)):
+            raise ValueError("The text has no words to make tokens of.")
+        return Words(sorted(set(found)))
 
     @staticmethod
     def pieces(text: str, size: int = 512) -> BytePairs:
@@ -60,8 +72,26 @@ class Tokenizer:
         raise NotImplementedError
 
     def unknown(self, text: str) -> list[str]:
-        """The characters that it has no token for. Pieces can spell anything."""
+        """The characters or words that it has no token for. Pieces can spell anything."""
         return []
+
+    def with_known_quotes(self, text: str) -> str:
+        """Straight and curly quotes stand in for each other where it has a token for only one."""
+
+        def known(quote: re.Match[str]) -> str:
+            straight, *curly = next(kind for kind in QUOTES if quote[0] in kind)
+            opens = text[max(quote.start() - 1, 0) : quote.start()] in " \n\t(["  # or is empty
+            choices = quote[0], straight, *(curly if opens else curly[::-1])
+            return next((mark for mark in choices if not self.unknown(mark)), quote[0])
+
+        return re.sub(f"[{''.join(QUOTES)}]", known, text)
+
+    def spell(self, tokens: Iterable[int]) -> Iterator[str]:
+        """Each token's text as it comes. A character of several tokens goes with the last."""
+        decoder = getincrementaldecoder("utf-8")("replace")
+        yield from (decoder.decode(self.piece(token)) for token in tokens)
+        if unfinished := decoder.decode(b"", final=True):
+            yield unfinished
 
     def decode(self, tokens: Iterable[int]) -> str:
         """Bytes that make no whole character, as a model may write, become �."""
@@ -92,22 +122,51 @@ class Tokenizer:
         return cuts
 
 
-class Letters(Tokenizer):
-    def __init__(self, alphabet: Sequence[str]) -> None:
-        self.numbers = {letter: token for token, letter in enumerate(alphabet)}
-        self.vocabulary = list(map(as_bytes, alphabet))
+class Listed(Tokenizer):
+    """It has a token for each of some letters or words, and for nothing else."""
+
+    def __init__(self, known: Sequence[str]) -> None:
+        self.numbers = {piece: token for token, piece in enumerate(known)}
+        self.vocabulary = list(map(as_bytes, known))
+
+    def split(self, text: str) -> Sequence[str]:
+        raise NotImplementedError
 
     def encode(self, text: str) -> list[int]:
         if unknown := self.unknown(text):
             named = ", ".join(map(repr, unknown[:8])) + " and more" * (len(unknown) > 8)
             raise ValueError(
-                f"There is no token for {named}: the text that this vocabulary was made from "
-                "has no such character."
+                f"There is no token for {named}: that is not in the text that this vocabulary "
+                "was made from."
             )
-        return list(map(self.numbers.__getitem__, text))
+        return list(map(self.numbers.__getitem__, self.split(text)))
 
     def unknown(self, text: str) -> list[str]:
-        return sorted(set(text) - self.numbers.keys())
+        return sorted(set(self.split(text)).difference(self.numbers))
+
+
+class Letters(Listed):
+    def split(self, text: str) -> Sequence[str]:
+        return text
+
+
+class Words(Listed):
+    """Spaces have no tokens. Decoding puts one between words, but none before a closing mark."""
+
+    def split(self, text: str) -> Sequence[str]:
+        return WORD.findall(text)
+
+    def spell(self, tokens: Iterable[int]) -> Iterator[str]:
+        before = "\n"
+        for word in map(self.show, tokens):
+            yield word if before in "\n(" or word in f"\n{CLOSING_MARKS}" else f" {word}"
+            before = word
+
+    def decode(self, tokens: Iterable[int]) -> str:
+        return "".join(self.spell(tokens))
+
+    def cut(self, text: str) -> list[Cut]:
+        return [Cut(token, self.show(token), True) for token in self.encode(text)]
 
 
 class BytePairs(Tokenizer):
@@ -119,10 +178,10 @@ class BytePairs(Tokenizer):
     def __init__(
         self,
         pieces: Iterable[bytes],
-        words: str = GPT2_WORDS,
+        pattern: str = GPT2_WORDS,
         markers: Mapping[str, int] | None = None,
     ) -> None:
-        self.vocabulary, self.words, self.markers = list(pieces), words, dict(markers or {})
+        self.vocabulary, self.pattern, self.markers = list(pieces), pattern, dict(markers or {})
         for marker, token in self.markers.items():
             self.vocabulary += [b""] * (token + 1 - len(self.vocabulary))
             self.vocabulary[token] = as_bytes(marker)
@@ -147,7 +206,7 @@ class BytePairs(Tokenizer):
         return encode_word
 
     def encode(self, text: str) -> list[int]:
-        return list(chain.from_iterable(map(self.encode_word, split_words(text, self.words))))
+        return list(chain.from_iterable(map(self.encode_word, split_words(text, self.pattern))))
 
     def halves(self, token: int) -> list[bytes]:
         """The two pieces that were merged to make this one."""
@@ -155,4 +214,4 @@ class BytePairs(Tokenizer):
 
     def after(self, merges: int) -> BytePairs:
         """The vocabulary as it stood after that many merges."""
-        return BytePairs(self.vocabulary[: 256 + merges], self.words)
+        return BytePairs(self.vocabulary[: 256 + merges], self.pattern)

@@ -38,14 +38,14 @@ def describe(tokenizer: object) -> dict[str, Any]:
         raise ValueError(
             "Only a tokenizer from Tokenizer.letters or Tokenizer.pieces can be saved."
         )
-    by_words = [split_by(tokenizer.words), AS_BYTES | {"use_regex": False}]
+    by_words = [split_by(tokenizer.pattern), AS_BYTES | {"use_regex": False}]
     spelt = {spell(piece): token for piece, token in tokenizer.numbers.items()}
     halves = map(tokenizer.halves, tokenizer.numbers.values())
     return {
         "version": "1.0",
         "added_tokens": [{"id": n, "content": m, **MARKER} for m, n in tokenizer.markers.items()],
         "pre_tokenizer": AS_BYTES
-        if tokenizer.words == GPT2_WORDS
+        if tokenizer.pattern == GPT2_WORDS
         else {"type": "Sequence", "pretokenizers": by_words},
         "decoder": AS_BYTES,
         "model": {

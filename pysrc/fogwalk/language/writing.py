@@ -1,16 +1,12 @@
 """Writing is rolling a loaded die, again and again."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from random import Random
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from .gpt import Vocabulary
-    from .reading import Reader
+from .tokenizer import Tokenizer
 
 
 class Guesser(Protocol):
@@ -59,27 +55,25 @@ def carry_on(
         yield tokens[-1]
 
 
-def opening(tokenizer: Vocabulary, prompt: str) -> list[int]:
+def opening(tokenizer: Tokenizer, prompt: str) -> list[int]:
     """The prompt's tokens. With no prompt, the model starts as at a new line, if it knows them."""
     if prompt:
-        return tokenizer.encode(prompt)
+        return tokenizer.encode(tokenizer.with_known_quotes(prompt))
     return [next((n for n in range(len(tokenizer)) if tokenizer.decode([n]) == "\n"), 0)]
 
 
-def write(
-    reader: Reader,
-    prompt: str,
-    length: int,
-    temperature: float,
-    seed: int | str | None,
-    top_p: float,
-) -> str:
-    if not isinstance(length, int) or length < 0:
-        raise ValueError(f"The length is a whole number of tokens, 0 or more, not {length!r}.")
-    check_die(temperature, top_p)
-    tokenizer = reader.gpt.tokenizer
-    tokens = carry_on(reader, opening(tokenizer, prompt), temperature, seed, top_p)
-    return tokenizer.decode(list(islice(tokens, length)))
+def up_to(stop: str, texts: Iterable[str]) -> Iterator[str]:
+    """The texts until `stop` turns up among them. What might be its start waits to be sure."""
+    waiting = ""
+    for text in texts:
+        waiting += text
+        if stop and stop in waiting:
+            waiting = waiting.partition(stop)[0]
+            break
+        sure = next(at for at in range(len(waiting) + 1) if stop.startswith(waiting[at:]))
+        yield waiting[:sure]
+        waiting = waiting[sure:]
+    yield waiting
 
 
 def check_die(temperature: float, top_p: float) -> None:

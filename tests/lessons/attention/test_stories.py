@@ -14,7 +14,6 @@ from fogwalk.lessons.attention.stories import (
     LEARNED,
     TOKEN,
     WORDS,
-    Words,
     distance_of,
     is_well_formed,
     stories,
@@ -136,7 +135,7 @@ def test_the_readers_own_story(trained):
         assert notice in trained.story.notice()
         trained.assert_presentable()
     trained.act("story.another")
-    assert trained.story.words == Words().decode(stories()[1][1][:-1]).split()
+    assert trained.story.words == [WORDS[token] for token in stories()[1][1][:-1]]
 
 
 def test_a_run_that_is_left_switched_and_reloaded_ends_as_one_that_was_not(trained, lesson):

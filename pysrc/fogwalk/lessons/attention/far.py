@@ -11,7 +11,7 @@ from ...ui.figure import Figure, action, aside, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import counted
 from ..question import Experiment, Finding
-from .stories import COLOURS, CONTEXT, FIRST, HELD, Words, distance_of, hue, stories, words_of
+from .stories import COLOURS, CONTEXT, FIRST, HELD, TOKENIZER, distance_of, hue, stories, words_of
 
 
 @cache
@@ -47,7 +47,7 @@ class Far(Figure):
     @property
     def story(self) -> bytes:
         return (
-            stories()[1][self.turn % HELD] if self.turn else bytes(Words().encode(f"{FIRST} red"))
+            stories()[1][self.turn % HELD] if self.turn else bytes(TOKENIZER.encode(f"{FIRST} red"))
         )
 
     @action

@@ -12,7 +12,7 @@ from ...engine.layers import surprises
 from ...engine.plain import runs
 from ...language.gpt import GPT
 from ...language.stages import Stages
-from .stories import CONTEXT, TOKEN, WORDS, Words, padded, stories
+from .stories import CONTEXT, TOKEN, TOKENIZER, WORDS, padded, stories
 
 WIDTH = 32
 TESTED = 150  # of the held-back stories: as many as can be marked within a frame
@@ -23,7 +23,7 @@ def story_model(blocks: int, seed: int, masked: bool = True) -> GPT:
 
     So queries start at zero, which shares each look evenly, and the other numbers start larger.
     """
-    gpt = GPT(Words(), CONTEXT, WIDTH, blocks, heads=1, seed=seed, masked=masked)
+    gpt = GPT(TOKENIZER, CONTEXT, WIDTH, blocks, heads=1, seed=seed, masked=masked)
     factors = {gpt.embeddings: 50, gpt.places: 10, gpt.before_scores.gain: 0.1}
     for block in gpt.blocks:
         factors |= {block.attention.query.weights: 0, block.attention.out.weights: 60}
@@ -42,7 +42,7 @@ class Examiner:
     """Looks inside models of one shape, and marks them. Each job is compiled once, when needed."""
 
     def __init__(self, blocks: int, masked: bool) -> None:
-        self.gpt = GPT(Words(), CONTEXT, WIDTH, blocks, heads=1, masked=masked, blank=True)
+        self.gpt = GPT(TOKENIZER, CONTEXT, WIDTH, blocks, heads=1, masked=masked, blank=True)
 
     @cached_property
     def stages(self) -> Stages:

@@ -12,7 +12,7 @@ from ...ui.markup import Html, join, tag
 from ...ui.numbers import fixed, fixed_or_dash
 from ..question import Experiment, Finding
 from .rivals import Rival, Rivals
-from .stories import CONTEXT, END, FIRST, TOKEN, WORDS, Words, is_well_formed
+from .stories import CONTEXT, END, FIRST, TOKEN, TOKENIZER, WORDS, is_well_formed, words_of
 
 SHOWN = FIRST.split()[:11]
 TRIES = 5
@@ -36,7 +36,7 @@ class Writer(Rival):
                 while len(tokens) <= CONTEXT and tokens[-1] != TOKEN[END]:
                     chances = stages(tokens)["chances"].numbers[-len(WORDS) :]
                     tokens.append(roll(adjusted(chances, temperature=0.7), random))
-                return Words().decode(tokens).strip()
+                return " ".join(words_of(bytes(tokens))).strip()
 
             self.written = knobs, [story() for _ in range(TRIES)]
         return self.written[1]
@@ -97,7 +97,7 @@ class Peeking(Rivals[Writer]):
     def corner(self) -> list[list[float]]:
         """The shares among the first words of a whole story."""
         stages = self.chosen.examiner.reading(self.chosen.run.now.knobs)
-        [shares] = stages(Words().encode(FIRST))["0.shares"].tolist()
+        [shares] = stages(TOKENIZER.encode(FIRST))["0.shares"].tolist()
         return [row[: len(SHOWN)] for row in shares[: len(SHOWN)]]
 
     @drawing

@@ -19,7 +19,7 @@ from ..question import Experiment, Finding
 from .arcs import Arcs, looks_from, middles, strongest
 from .models import surprise_at_answer
 from .rivals import Rival, Rivals
-from .stories import ANIMALS, CONTEXT, FIRST, HELD, TOKEN, WORDS, Words, hue, stories
+from .stories import ANIMALS, CONTEXT, FIRST, HELD, TOKEN, WORDS, hue, stories, words_of
 
 LEARNED_IT = 0.95
 FIRST_SEED = 1  # it stays stuck for long enough to be seen stuck
@@ -50,7 +50,7 @@ class OwnStory(Figure):
     @action
     def another(self) -> None:
         self.turn += 1
-        self.store.put("story/own", Words().decode(stories()[1][self.turn % HELD][:-1]))
+        self.store.put("story/own", " ".join(words_of(stories()[1][self.turn % HELD][:-1])))
 
     @view
     def notice(self) -> str:

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 from ...draw.tokens import spoken
 from ...engine.arrays import Array
 from ...language import saving
+from ...language.folders import CONFIG, TOKENIZER, WEIGHTS
 from ...language.gpt import GPT
 from ...language.stages import Stages
 from ...language.tokenizer import Tokenizer
+from ...language.transformer import Transformer
 from ...language.writing import opening
 from ...ui.controls import radios, slider
 from ...ui.figure import Figure, action, view
@@ -22,7 +24,6 @@ from ...ui.slicing import in_slices, until
 TEXT = "JULIA:\nCome, good sir, I will speak with your daugh"
 MOST_TOKENS, MOST_CHARACTERS = 64, 2000
 FOLDER = "shakespeare/"
-STRAIGHT_QUOTES = str.maketrans("‘’", "''")
 STAGES = (  # of each block
     *("before lookup", "levelled for lookup", "queries", "keys", "values", "shares"),
     *("after lookup", "after lookup.chances", "levelled for network", "neurons"),
@@ -33,7 +34,7 @@ Head = tuple[int, int]  # its block, and its place in that
 
 
 class Specimen(Figure):
-    needs = tuple(FOLDER + name for name in (saving.CONFIG, saving.TOKENIZER, saving.WEIGHTS))
+    needs = tuple(FOLDER + name for name in (CONFIG, TOKENIZER, WEIGHTS))
 
     def __init__(self, host: Host) -> None:
         self.host, self.whose = host, "ours"
@@ -82,12 +83,12 @@ class Specimen(Figure):
         self.follow()
 
     @property
-    def gpt(self) -> GPT:
-        return self.stages.gpt
+    def gpt(self) -> Transformer:
+        return self.stages.model
 
     @property
     def tokenizer(self) -> Tokenizer:
-        return cast(Tokenizer, self.gpt.tokenizer)  # a saved model has no other kind
+        return self.gpt.tokenizer
 
     @property
     def typed(self) -> str:
@@ -97,9 +98,7 @@ class Specimen(Figure):
         """Cut the text afresh, less any letters that the model has no token for."""
         if self.cut_from == (self.typed, self.stages):
             return
-        tokenizer, text = self.tokenizer, self.typed
-        if tokenizer.unknown("’"):  # phones type these unasked
-            text = text.translate(STRAIGHT_QUOTES)
+        tokenizer, text = self.tokenizer, self.tokenizer.with_known_quotes(self.typed)
         self.strange = tokenizer.unknown(text)
         whole = tokenizer.encode("".join(x for x in text if x not in self.strange))
         self.count, self.cut_from = len(whole), (self.typed, self.stages)

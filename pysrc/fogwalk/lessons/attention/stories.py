@@ -2,12 +2,12 @@
 
 import re
 from array import array
-from collections.abc import Sequence
 from functools import cache
 from itertools import permutations
 from random import Random
 
 from ...engine.texts import Passages, passages
+from ...language.tokenizer import Words
 
 COLOURS = "red", "green", "blue", "pink", "gold", "grey"
 ANIMALS = "fox", "hen", "owl", "cat", "dog", "pig"
@@ -15,7 +15,8 @@ DEEDS = "ran", "sat", "ran by", "sat down", "ate a pie"
 QUESTION = "what colour is the"
 END = "\n"  # follows the answer, as many times as it takes to fill the context
 WORDS = (END, *COLOURS, *ANIMALS, *dict.fromkeys(" ".join([*DEEDS, ".", QUESTION]).split()))
-TOKEN = {word: token for token, word in enumerate(WORDS)}
+TOKENIZER = Words(WORDS)
+TOKEN = TOKENIZER.numbers
 
 CONTEXT = 26  # the longest story, without its answer
 LEARNED, HELD = 8192, 600
@@ -24,26 +25,10 @@ FIRST = "a red fox ran by . a green hen sat . a blue owl ate a pie . what colour
 Story = bytes  # a token to a byte, with the answer last
 
 
-class Words:
-    """A tokenizer with a token for each of some words."""
-
-    def __init__(self, known: Sequence[str] = WORDS) -> None:
-        self.known = known
-
-    def __len__(self) -> int:
-        return len(self.known)
-
-    def encode(self, text: str) -> list[int]:
-        return list(map(self.known.index, text.split()))
-
-    def decode(self, tokens: Sequence[int]) -> str:
-        return " ".join(self.known[token] for token in tokens)
-
-
 @cache
 def stories() -> tuple[list[Story], list[Story]]:
     """Those to learn from, and those held back. No two are alike."""
-    random, encode = Random(0), Words().encode
+    random, encode = Random(0), TOKENIZER.encode
     question, deeds = bytes(encode(QUESTION)), [bytes(encode(f"{deed} .")) for deed in DEEDS]
     tried = (LEARNED + HELD) * 11 // 10  # a few will be repeats
     colours, animals = (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...engine import Value
 from ...engine.layers import surprises
 from ...language.gpt import GPT
-from .stories import Words
+from ...language.tokenizer import Words
 
 STORY, ANSWER = ("red", "fox", "green", "hen", "fox"), "red"
 TOY_WORDS = Words(("red", "green", "fox", "hen"))

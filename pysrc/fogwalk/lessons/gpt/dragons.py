@@ -1,9 +1,10 @@
 """A made-up world small enough to know by heart: what is true in it, and what is written."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
+
+from ...language.tokenizer import Tokenizer, Words
 
 Point = tuple[list[int], list[int]]
 
@@ -67,24 +68,8 @@ def conversations() -> list[tuple[str, str]]:
     return [(question(d, t), statement(t, fact(d, t))) for d in COACHED for t in TOPICS]
 
 
-class Words:
-    """A token for each word and each mark."""
-
-    def __init__(self, text: str) -> None:
-        self.words = [END, *sorted(set(self.split(text)))]
-        self.numbers = {word: token for token, word in enumerate(self.words)}
-
-    def __len__(self) -> int:
-        return len(self.words)
-
-    def split(self, text: str) -> list[str]:
-        return re.findall(r"\w+|\S", text)
-
-    def encode(self, text: str) -> list[int]:
-        return [self.numbers[word] for word in self.split(text)]
-
-    def decode(self, tokens: Iterable[int]) -> str:
-        return re.sub(r" ([.?])", r"\1", " ".join(self.words[token] for token in tokens))
+def vocabulary(book: Sequence[str]) -> Words:
+    return Words([END, *Tokenizer.words(" ".join(set(book))).numbers])
 
 
 def point(given: Sequence[int], to_guess: Sequence[int]) -> Point:

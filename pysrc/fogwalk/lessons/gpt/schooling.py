@@ -33,7 +33,7 @@ class Course(Relay):
 class Student:
     def __init__(self, cores: Cores, seed: int = 0) -> None:
         self.book, self.seed = dragons.book(), seed
-        self.words = dragons.Words(" ".join(set(self.book)))
+        self.words = dragons.vocabulary(self.book)
         self.gpt = GPT(self.words, dragons.CONTEXT, width=32, blocks=2, heads=2, seed=seed)
         self.courses = {
             "read": Course(cores, READING_STEPS, self.reading),

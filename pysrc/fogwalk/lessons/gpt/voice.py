@@ -3,7 +3,7 @@
 import math
 from codecs import getincrementaldecoder
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from ...compiler import flat
 from ...language.gpt import GPT
@@ -30,11 +30,11 @@ class Voice(NamedTuple):
 
     @property
     def tokenizer(self) -> Tokenizer:
-        return cast(Tokenizer, self.reader.gpt.tokenizer)
+        return self.reader.model.tokenizer
 
     @property
     def context(self) -> int:
-        return self.reader.gpt.context
+        return self.reader.model.context
 
     def chances(self, tokens: Sequence[int]) -> list[float]:
         if self.reader.numbers is not self.knobs:

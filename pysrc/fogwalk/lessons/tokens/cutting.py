@@ -66,7 +66,7 @@ def first_chips(drawn: Iterable[Html], count: int) -> Html:
 
 def token_chips(tokenizer: BytePairs, text: str, count: int, numbered: bool) -> Html:
     """No token crosses the edge of a word, so only the first words need be cut."""
-    cuts = tokenizer.cut("".join(split_words(text, tokenizer.words)[: MOST_CHIPS + 1]))
+    cuts = tokenizer.cut("".join(split_words(text, tokenizer.pattern)[: MOST_CHIPS + 1]))
     return first_chips((cut_chip(cut, numbered) for cut in cuts), count)
 
 

@@ -18,6 +18,6 @@ def build() -> Tree:
         real = Tokenizer.from_tiktoken(from_npm(*PACKAGE)["dist/ranks/o200k_base.js"].decode())
         pieces = list(map(b64encode, real.numbers))  # without the markers, which no text gives
         lines = [b" ".join(pieces[at : at + TO_A_LINE]) for at in range(0, len(pieces), TO_A_LINE)]
-        return {"o200k_base.txt": b"\n".join([real.words.encode(), *lines])}
+        return {"o200k_base.txt": b"\n".join([real.pattern.encode(), *lines])}
 
     return once(__file__, make)
