@@ -10,6 +10,7 @@ from ..engine.losses import Loss
 from ..engine.training import Model, Point, require_shared_knobs
 from .steadiness import is_ours, require_steady
 from .symbols import TraceError
+from .veils import TRACING
 
 LARGEST_FLOAT32 = 3.4e38
 
@@ -37,7 +38,8 @@ def check_inputs(model: Model, inputs: Sequence[Sequence[float]]) -> Any:
         raise ValueError(f"Give a list of inputs, like [(0.1, 0.2)], not of {inputs[0]!r}.")
     check_numbers(chain.from_iterable(inputs))
     examples = {len(example): example for example in inputs}
-    scores = [model(example) for example in examples.values()]
+    with TRACING:
+        scores = [model(example) for example in examples.values()]
     if len(examples) > 1:
         raise ValueError(f"Every point needs as many inputs, but there are {sorted(examples)}.")
     return scores[0]
@@ -73,9 +75,10 @@ def check_optimizer(model: Model, optimizer: SGD) -> None:
 @contextmanager
 def leaving_no_symbols(run: Callable[[], object], *parts: object) -> Iterator[None]:
     """A model may keep what it last worked out. After a trace, `run` makes that numbers again."""
-    try:
-        yield
-    finally:
-        if not is_ours(*parts):
-            with suppress(TraceError):
-                run()
+    with TRACING:
+        try:
+            yield
+        finally:
+            if not is_ours(*parts):
+                with suppress(TraceError):
+                    run()

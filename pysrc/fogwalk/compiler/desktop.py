@@ -5,7 +5,7 @@ import ctypes
 import mmap
 import sys
 import weakref
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import cast
 
 import wasmtime
@@ -13,7 +13,7 @@ import wasmtime
 
 class Instance:
     def __init__(self, module: bytes) -> None:
-        self.store = wasmtime.Store(engine())
+        self.store = wasmtime.Store(ENGINE)
         weakref.finalize(self, self.store.close)
         code = compiled(module)
         try:
@@ -47,8 +47,7 @@ class Instance:
         ctypes.memmove(self.start + address, other.start + source, size)
 
 
-@cache
-def engine() -> wasmtime.Engine:
+def start_engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.parallel_compilation = False  # a forked child would wait for ever for its threads
     if is_address_space_limited():
@@ -72,4 +71,7 @@ def is_address_space_limited() -> bool:
 
 @lru_cache(maxsize=32)  # calling `fit` in a loop writes the same module each time
 def compiled(module: bytes) -> wasmtime.Module:
-    return wasmtime.Module(engine(), module)
+    return wasmtime.Module(ENGINE, module)
+
+
+ENGINE = start_engine()  # on import, so that two threads cannot each start one

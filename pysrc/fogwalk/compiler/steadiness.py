@@ -16,6 +16,7 @@ from typing import Any
 
 from ..engine import Value
 from .symbols import TraceError
+from .veils import TRACING
 
 ENDS = 100  # of a long list, such as a data set, only this many at each end are looked into
 PLAIN = (int, float, str, bytes, type(None))
@@ -30,10 +31,11 @@ def is_ours(*parts: object) -> bool:
 
 def require_steady(run: Callable[[int], object], parts: Iterable[object], complaint: str) -> None:
     """`run(0)` and `run(1)` try the code in `parts` on two different examples."""
-    with refusing_chance():
-        run(1)  # lets it fill its caches
-    first, before = repr(run(0)), state(parts)
-    second, after = repr(run(0)), state(parts)
+    with TRACING:  # or another thread's trace could be taken for a change
+        with refusing_chance():
+            run(1)  # lets it fill its caches
+        first, before = repr(run(0)), state(parts)
+        second, after = repr(run(0)), state(parts)
     if first != second or before != after:
         raise TraceError(complaint)
 

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, NoReturn
 
 from ..engine import Value, arithmetic
+from .veils import replaced, veiled
 
 # ("input", position), ("knob", position), ("constant", number), or (operation, *earlier steps).
 Step = tuple[Any, ...]
@@ -115,25 +116,10 @@ class Unknown(Operand):
 
 
 @contextmanager
-def replaced(things: Sequence[object], **attributes: object) -> Iterator[None]:
-    """Give all these things those attributes for a while."""
-    before = {name: [getattr(thing, name) for thing in things] for name in attributes}
-    try:
-        for name, content in attributes.items():
-            for thing in things:
-                setattr(thing, name, content)
-        yield
-    finally:
-        for name, contents in before.items():
-            for thing, content in zip(things, contents, strict=True):
-                setattr(thing, name, content)
-
-
-@contextmanager
 def standing_in(knobs: Sequence[Value], symbols: Sequence[Any]) -> Iterator[None]:
     """Swap the knobs' numbers for symbols, and put them back afterwards."""
     old_slope = Unknown("A compiled model or loss cannot read a slope. Use train_step for it.")
-    with replaced(knobs, data=None, grad=old_slope):
+    with veiled(knobs, data=None, grad=old_slope):
         for knob, symbol in zip(knobs, symbols, strict=True):
             knob.data = symbol
         yield
@@ -143,7 +129,7 @@ def standing_in(knobs: Sequence[Value], symbols: Sequence[Any]) -> Iterator[None
 
 def hiding_the_step(optimizer: object) -> AbstractContextManager[None]:
     step = Unknown("A compiled model or loss cannot depend on the step. Use train_step.")
-    return replaced([optimizer], steps=step)
+    return veiled([optimizer], steps=step)
 
 
 def slopes_of(result: Value, knobs: Sequence[Value]) -> list[Any]:

@@ -10,7 +10,8 @@ from ..engine.arrays import numbers_of
 from ..engine.optimizers import is_weight
 from .knobs import count, has_arrays
 from .steadiness import is_ours, require_steady
-from .symbols import Formula, Unknown, replaced, trace
+from .symbols import Formula, Unknown, trace
+from .veils import TRACING, veiled
 
 ONLY_MEMORY = (
     "To be compiled, an optimizer must keep what changes in its memory, and look at one knob at a "
@@ -37,7 +38,8 @@ def rule_of(optimizer: SGD, knobs: Sequence[Value]) -> Rule:
 
 
 def trace_turn(optimizer: SGD, knobs: Sequence[Value]) -> Formula:
-    twin: Any = copy(optimizer)
+    with TRACING:
+        twin: Any = copy(optimizer)
     unknown = Unknown(ONLY_MEMORY)
     twin.steps = unknown
     twin.state = dict.fromkeys(twin.state, (unknown,) * len(twin.blank_memory))
@@ -53,7 +55,7 @@ def trace_turn(optimizer: SGD, knobs: Sequence[Value]) -> Formula:
             unknown.refuse()
         return [knob, *state]
 
-    with replaced(knobs, data=unknown, grad=unknown):
+    with veiled(knobs, data=unknown, grad=unknown):
         if not is_ours(twin):
             require_steady(try_out, [twin], ONLY_MEMORY)
         return trace(turn, FIRST_SLOT + len(twin.blank_memory))
