@@ -11,6 +11,7 @@ import { isLooking, store } from "./page/store.js";
 import { keepFields, loadEditorOnSight } from "./page/kept-fields.js";
 import { bringBackWanted } from "./page/wanted.js";
 import { welcomeBack } from "./page/welcome.js";
+import "./page/questions.js";
 import { parsed } from "./boot/parsed.js";
 
 /** A hidden tab draws no frames and rations timers, so work there waits only for a message. */

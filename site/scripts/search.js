@@ -5,7 +5,7 @@ const terms = [...document.querySelectorAll("#glossary > div")];
 
 // "Feed forward", "feedforward" and "logits" all find their terms, and so does "regularisation".
 const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}|]/gu, "").replaceAll("z", "s");
-const singular = (text) => text.replace(/(?<=...)(ices|ies|es|s)$/, "");
+const singular = (text) => text.replace(/(?<=...)(ices|ies|es|(?<!s)s)$/, "");
 
 function search() {
   const sought = singular(plain(box.value));

@@ -9,6 +9,8 @@ from ..ui.markup import Child, Html, tag
 from ..ui.numbers import bracketed, brief, fixed, scientific
 from ..ui.tables import table
 
+MOST_LISTED = 8
+
 
 def knob_names(model: MLP, input_names: Sequence[str]) -> dict[KnobPlace, str]:
     """A name for each knob, in the order of `model.parameters()`."""
@@ -40,7 +42,7 @@ def receipt(audit: Audit, input_names: Sequence[str]) -> Html:
 
 
 def path(audit: Audit, input_names: Sequence[str]) -> Html:
-    """Only the lines that the nudge runs through, from the knob to the loss."""
+    """Only the lines that the nudge runs through, with how each comes from the one before."""
     (depth, row, place), model = audit.knob, audit.model
     name, term = neuron_name(model, depth, row), audit.terms(depth, row)[place]
     names, last = sources(model, depth, input_names), len(model.layers) - 1
@@ -48,22 +50,38 @@ def path(audit: Audit, input_names: Sequence[str]) -> Html:
     knob = tag("span", role, class_=role)
     lines = [line(knob, term.knob, audit.nudge, audit.backward_slope, "chosen")]
     if role == "weight":
-        source = f" × {names[place]} ({brief(audit.inputs_to(depth)[place], 2)})"
-        lines.append(line([knob, source], term.amount, term.moved, term.slope))
+        source = figures(audit.inputs_to(depth)[place], 3)
+        lines.append(why(f"× {names[place]}, which is {source}"))
+        lines.append(line("product", term.amount, term.moved, term.slope))
+    others = figures(audit.total(depth, row) - term.amount, 3)
+    lines.append(why(f"+ the other terms, which come to {others}"))
     if depth < last:
-        output, squashed = audit.outputs[depth][row], audit.neuron(depth, row).activation
+        output = audit.outputs[depth][row]
         lines.append(line(f"{name}’s total", audit.total(depth, row), term.moved, term.slope))
-        label = f"{name}, squashed" if squashed else name
-        lines.append(line(label, output.data, audit.moved(depth, row), output.grad))
-    for later in range(depth + 1, last):
-        between = sources(model, later + 1, input_names)
-        label = " to ".join(dict.fromkeys([between[0], between[-1]]))
-        fan = tag("td", "each passes on a share", colspan=3, class_="muted")
-        lines.append(tag("tr", tag("th", label, scope="row"), fan))
+        if audit.neuron(depth, row).activation:
+            steepness = figures(audit.steepness(depth, row), 3)
+            lines.append(why(f"squashed, which here multiplies a nudge by {steepness}"))
+        lines.append(line(name, output.data, audit.moved(depth, row), output.grad))
+        lines.append(why(handed_back(audit, sources(model, depth + 2, input_names))))
     for index, score in enumerate(audit.outputs[last]):
         label = neuron_name(model, last, index)
         lines.append(line(label, score.data, audit.moved(last, index), score.grad))
     return till([*lines, loss_line(audit)])
+
+
+def handed_back(audit: Audit, fed: Sequence[str]) -> str:
+    """The neurons of the next layer each hand back their own slope, times their weight on this."""
+    depth, row, _ = audit.knob
+    terms = [audit.terms(depth + 1, other)[row] for other in range(min(len(fed), MOST_LISTED))]
+    if len(fed) == 1:
+        return f"× its weight in {fed[0]}, which is {figures(terms[0].knob, 3)}, + the other terms"
+    slopes = [bracketed(figures(term.knob * term.slope, 4)) for term in terms]
+    listed = " + ".join([*slopes, *["…"] * (len(fed) > MOST_LISTED)])
+    return f"feeds {fed[0]} to {fed[-1]}, and its slope is the sum of what they hand back: {listed}"
+
+
+def why(words: str) -> Html:
+    return tag("tr", tag("td", words, colspan=4), class_="why")
 
 
 def loss_line(audit: Audit) -> Html:

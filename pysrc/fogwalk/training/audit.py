@@ -103,6 +103,12 @@ class Audit:
         """A neuron's sum, before any squash."""
         return sum(term.amount for term in self.terms(depth, row))
 
+    def steepness(self, depth: int, row: int) -> float:
+        """Of a neuron's squash, at its total."""
+        total, squash = Value(self.total(depth, row)), self.neuron(depth, row).activation
+        (squash(total) if squash else total).backward()
+        return float(total.grad)
+
 
 def fine_cross_entropy(scores: Scores, label: float) -> Value:
     """The engine takes the log of 1 + the odds against, and that sum rounds tiny odds away."""

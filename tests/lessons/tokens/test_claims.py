@@ -11,6 +11,7 @@ from fogwalk import Value, softmax
 from fogwalk.language.writing import adjusted
 from fogwalk.lessons.tokens.counting import CONTEXTS, Table, best_table, table_of, tally
 from fogwalk.lessons.tokens.cutting import SENTENCE, after, merging
+from fogwalk.lessons.tokens.fan import Fan
 from fogwalk.lessons.tokens.learned_counts import chances_in
 from fogwalk.lessons.tokens.real import THANKS
 from fogwalk.lessons.tokens.runs_out import WRITTEN, copies, filled
@@ -139,6 +140,15 @@ def test_eight_numbers_beat_every_table_on_held_back_names(lesson, seed):
     wider, names = lesson.train("wider"), lesson.names.corpus
     assert wider.loss < best_table(names).test_loss and "It beat" in wider.status()
     assert sum(name in names.known for name in names.written(wider.names(100))) < 30
+    angles = wider.fan.angles  # from "a"
+    consonants = [angle for n, angle in enumerate(angles) if n not in (0, *VOWELS, 25)]
+    assert wider.fan.order[1] in VOWELS and sum(angles[n] < 75 for n in VOWELS[1:]) >= 2
+    assert sum(65 < angle < 115 for angle in consonants) > 0.7 * len(consonants)
+
+
+def test_angles_by_hand():
+    fan = Fan("abcd", [(2, 0, 0), (3, 3, 0), (0, 0, 1), (-1, 0, 0)], chosen=0)
+    assert fan.angles == pytest.approx([0, 45, 90, 180])
 
 
 def test_a_careful_blend_of_counts_is_ahead_again(lesson):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...cells.cell import Cell
+from ...ui.asked import texts_in
 from ...ui.host import Host
 from ...ui.markup import Html
 from ...ui.page import Page
@@ -12,6 +13,7 @@ from .network.any_knob import AnyKnob
 from .network.box import Box
 from .network.chance import Chance, Squash
 from .network.diagram import Diagram
+from .network.matrix import Matrix
 from .network.network import Network
 from .network.neuron import OneNeuron
 from .one_weight import OneWeight
@@ -34,6 +36,7 @@ def make_page(host: Host) -> Page:
     valley = Valley("valley", taxi)
     lumpy = Valley("lumpy", Walker(wave.readings()), wave.STARTS)
     one_weight, neuron, network = OneWeight(), OneNeuron("neuron"), Network("network")
+    any_knob = AnyKnob(network)
 
     def use_activation(recorded: Any) -> Html:
         from . import activation  # most readers never press Run, and need not wait for this
@@ -45,10 +48,10 @@ def make_page(host: Host) -> Page:
 
     cells = {name: Cell(host, f"{name}_cell", example) for name, example in EXAMPLES.items()}
     cells["activation"].deliver = use_activation
-    return Page(
+    page = Page(
         host,
         {
-            "rides": Rides("rides", taxi),  # first, since kept rides set the range of the knobs
+            "rides": Rides("rides", valley),  # first, since kept rides set the range of the knobs
             "fare": Fare("fare", taxi),
             "valley": valley,
             "valley_scene": Scene("valley_scene", valley, turn=0.68),
@@ -65,6 +68,15 @@ def make_page(host: Host) -> Page:
         {"chance": Chance()},
         {"squash": Squash()},
         {"box": Box()},
-        {"network": network, "diagram": Diagram(network), "any_knob": AnyKnob(network)},
+        {
+            "network": network,
+            "diagram": Diagram(network),
+            "any_knob": any_knob,
+            "matrix": Matrix(any_knob),
+        },
         *({cell.name: cell} for cell in cells.values()),
     )
+    if texts_in(host.link).get("start") == "fog":  # for a class that has just solved the fare
+        page.act("valley.reset")
+        page.act("valley_scene.set_fog", True)
+    return page

@@ -4,13 +4,21 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
+from string import ascii_lowercase
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ...draw.chart import Place, in_percent, shape, svg
 from ...draw.tokens import spoken
 from ...ui.markup import Html, tag
 
 REACH = 46  # percent, from the middle to the farthest that anything is drawn
+
+
+def kind_of(letter: str) -> str:
+    """We know the vowels of the Latin alphabet only."""
+    plain = normalize("NFD", letter)[0]
+    return "vowel" if plain in "aeiouy" else "consonant" if plain in ascii_lowercase else ""
 
 
 class Lens(NamedTuple):

@@ -14,10 +14,13 @@ from ...ui.figure import Figure, Redraw, action, drawing, view
 from ...ui.host import Host
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import counted
-from ...ui.refusal import shortened
+from ...ui.refusal import quoted, shortened
+from ...ui.slicing import in_slices
 from ...ui.store import Store
+from ...ui.work import Label
 
 SENTENCE = "The little fox was unbelievably thankful for the marshmallows."
+BERRY = "I ate a strawberry"
 MOST_CHARACTERS, MOST_CHIPS, MOST_MERGES = 100_000, 120, 500
 MOST_MERGED = 5000  # characters: they are cut afresh at each move of the slider
 
@@ -35,6 +38,15 @@ class Text(Figure):
     @property
     def text(self) -> str:
         return self.typed[:MOST_CHARACTERS]
+
+    def work_label(self) -> Label | None:
+        if self.typed in (SENTENCE, BERRY, ""):
+            return None
+        return Label("Your text to cut", [quoted(self.typed)], len(self.typed) ** 0.5)
+
+    def show(self, text: str) -> None:
+        self.put_aside()
+        self.store.put("text/own", text)
 
     @view
     def notice(self) -> str:
@@ -102,12 +114,8 @@ class Merges(Figure):
 
     def receive(self, name: str, content: bytes) -> None:
         self.play = content.decode()
-        self.host.spawn(self.learn_ahead())
-
-    async def learn_ahead(self) -> None:
-        for count in range(1, MOST_MERGES + 10, 10):
-            await self.host.next_frame()
-            merging(self.play).first(count)
+        ahead = (merging(self.play).first(count + 1) for count in range(MOST_MERGES))
+        self.host.spawn(in_slices(self.host, ahead, seconds=0.004))
 
     @property
     def sample(self) -> str:

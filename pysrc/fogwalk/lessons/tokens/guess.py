@@ -8,8 +8,10 @@ from ...language.texts import tidy
 from ...ui.controls import button
 from ...ui.figure import Figure, action, view
 from ...ui.markup import Html, join
+from ...ui.numbers import counted
 from ...ui.refusal import Refusal
 from ...ui.store import Store
+from ...ui.work import Label
 
 SENTENCES = (
     "she opened the door and found a giraffe",
@@ -39,6 +41,12 @@ class Guess(Figure):
     def restore(self, kept: Any) -> None:
         self.sentence, self.tries, self.wrong = kept
 
+    def work_label(self) -> Label | None:
+        if self.sentence in SENTENCES and not self.tries:
+            return None
+        details = [f"“{self.sentence[:SHOWN]}…”", f"{counted(len(self.tries), 'letter')} uncovered"]
+        return Label("A guessing game", details, 10 + 3 * len(self.tries))
+
     @action
     def press(self, letter: str) -> None:
         if not self.hidden or letter in self.wrong:
@@ -60,6 +68,7 @@ class Guess(Figure):
     @action
     def another(self) -> None:
         at = SENTENCES.index(self.sentence) if self.sentence in SENTENCES else -1
+        self.put_aside()
         self.begin(SENTENCES[(at + 1) % len(SENTENCES)])
 
     @action
@@ -69,6 +78,7 @@ class Guess(Figure):
             raise Refusal(
                 f"It takes {SHOWN + 1} to {LONGEST} characters, and this has {len(sentence):,}."
             )
+        self.put_aside()
         self.begin(sentence)
 
     @view

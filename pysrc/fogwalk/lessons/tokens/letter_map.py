@@ -2,9 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
-from string import ascii_lowercase
 from typing import Any
-from unicodedata import normalize
 
 from ...draw.chart import Place, svg
 from ...draw.tokens import chance_bars, chip, spoken, visible
@@ -16,19 +14,13 @@ from ...ui.figure import Redraw, action, aside, drawing, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import fixed
 from ..question import Experiment, Finding
-from .atlas import Atlas, at, islands, seats, tethers
+from .atlas import Atlas, at, islands, kind_of, seats, tethers
 from .counting import last, table_of
 from .models import MapModel
 from .training import ListFigure, Recipe
 
 NEURONS = 64
 DISC, NUDGE = 8, 4  # percent of the map: the room for a letter, and an arrow key's move
-
-
-def kind_of(letter: str) -> str:
-    """We know the vowels of the Latin alphabet only."""
-    plain = normalize("NFD", letter)[0]
-    return "vowel" if plain in "aeiouy" else "consonant" if plain in ascii_lowercase else ""
 
 
 class LetterMap(ListFigure):

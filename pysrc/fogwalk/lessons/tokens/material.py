@@ -7,6 +7,8 @@ from ...ui.figure import Figure, action, view
 from ...ui.host import Host
 from ...ui.markup import Html, tag
 from ...ui.refusal import quoted
+from ...ui.slicing import Work, in_slices
+from ...ui.work import Label
 from .corpus import OTHER, Corpus, read_names, read_stories
 from .counting import CONTEXTS, LONGEST, table_of
 from .stories import stories
@@ -39,13 +41,34 @@ class Material(Figure):
             self.read(kept)  # it refuses what cannot be used
         self.own = kept
 
+    @property
+    def typed(self) -> str:
+        return self.host.store.typed(f"{self.name}/own", "")
+
+    def work_label(self) -> Label | None:
+        details = []
+        if self.own is not None:
+            first = quoted(self.between.join(self.corpus.as_typed[0]))
+            details.append(f"{len(self.corpus):,} in use, such as {first}")
+        if self.typed and self.typed != self.own:
+            details.append(f"{quoted(self.typed)} in the box")
+        effort = max(len(self.typed), len(self.own or "")) ** 0.5  # a long list is pasted
+        return Label(f"Your {self.lines}", details, effort) if details else None
+
+    def use(self, own: str | None) -> None:
+        if own != self.own:
+            if own is not None:
+                self.read(own)  # a refusal changes nothing
+            self.put_aside()  # with all that was trained on the old list
+            self.own = own
+
     @action
     def use_own(self) -> None:
-        self.restore(self.host.store.text(f"{self.name}/own") or "")
+        self.use(self.typed)
 
     @action
     def use_ours(self) -> None:
-        self.own = None
+        self.use(None)
 
     @view
     def status(self) -> str:
@@ -80,24 +103,22 @@ class Names(Material):
 
     def receive(self, name: str, content: bytes) -> None:
         self.first_names = content.decode()
-        self.host.spawn(self.count_ahead())
+        self.host.spawn(in_slices(self.host, self.count_ahead()))
 
     def ours(self) -> str:
         return self.first_names
 
-    @action
-    def use_own(self) -> None:
-        super().use_own()
-        self.host.spawn(self.count_ahead())
+    def use(self, own: str | None) -> None:
+        super().use(own)
+        self.host.spawn(in_slices(self.host, self.count_ahead()))
 
-    async def count_ahead(self) -> None:
-        """A little in each frame, so that no figure has it all to do when it comes into view."""
-        await self.host.next_frame()
+    def count_ahead(self) -> Work[None]:
+        """So that no figure has it all to do when it comes into view."""
         corpus = self.corpus
         for context in CONTEXTS:
-            for work in "counts", "totals", "train_loss", "test_loss":
-                await self.host.next_frame()
-                getattr(table_of(corpus, context), work)
+            for sums in "counts", "totals", "train_loss", "test_loss":
+                yield True
+                getattr(table_of(corpus, context), sums)
 
 
 class Stories(Material):

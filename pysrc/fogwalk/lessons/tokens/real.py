@@ -11,10 +11,10 @@ from ...ui.figure import Figure, drawing, view
 from ...ui.host import Host
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import counted
+from ...ui.slicing import Work, in_slices
 from ..question import Experiment, Finding
-from .cutting import Text, token_chips
+from .cutting import BERRY, Text, token_chips
 
-BERRY = "I ate a strawberry"
 THANKS = {
     "English": ("en", "Thank you"),
     "Russian": ("ru", "Спасибо"),
@@ -24,24 +24,27 @@ THANKS = {
 }
 
 
+def read(vocabulary: bytes) -> Work[BytePairs]:
+    """There are 200,000 pieces, so a line of them is read in each frame."""
+    pattern, *lines = vocabulary.split(b"\n")
+    tokenizer = BytePairs([], pattern.decode())
+    for line in lines:
+        yield True
+        pieces = list(map(a2b_base64, line.split()))
+        tokenizer.numbers.update(zip(pieces, count(len(tokenizer))))
+        tokenizer.vocabulary += pieces
+    return tokenizer
+
+
 class RealPieces(Figure):
     tokenizer: BytePairs | None = None  # until all of it has been read
-    asked = False
 
     def __init__(self, host: Host, text: Text) -> None:
         self.host, self.text = host, text
 
     async def load(self) -> None:
-        """There are 200,000 pieces, so a line of them is read in each frame."""
         await self.host.next_frame()
-        pattern, *lines = (await self.host.fetch("o200k_base.txt")).split(b"\n")
-        tokenizer = BytePairs([], pattern.decode())
-        for line in lines:
-            await self.host.next_frame()
-            pieces = list(map(a2b_base64, line.split()))
-            tokenizer.numbers.update(zip(pieces, count(len(tokenizer))))
-            tokenizer.vocabulary += pieces
-        self.tokenizer = tokenizer
+        self.tokenizer = await in_slices(self.host, read(await self.host.fetch("o200k_base.txt")))
         self.touch()
 
     @view
@@ -66,21 +69,23 @@ class RealPieces(Figure):
         return chips(map(cut_chip, cuts), "striped")
 
     def berry(self) -> Experiment:
-        def run() -> None:
-            self.asked = True
-
         def observe() -> Finding | None:
-            if not (self.asked and self.tokenizer):
+            if not (self.tokenizer and self.text.text == BERRY):
                 return None
             tokens = self.tokenizer.encode(BERRY)[len(self.tokenizer.encode("I ate a")) :]
             return Finding(
                 str(len(tokens)),
                 f"With the space before it, it was {counted(len(tokens), 'token')}: "
-                f"number {', '.join(map(str, tokens))}. Type it in the box below to see.",
+                f"number {', '.join(map(str, tokens))}.",
             )
 
         prompt = f"ChatGPT reads “{BERRY}”. How many tokens is the last word?"
-        return Experiment(prompt, {"1": "One", "2": "Two", "3": "Three", "10": "Ten"}, run, observe)
+        return Experiment(
+            prompt,
+            {"1": "One", "2": "Two", "3": "Three", "10": "Ten"},
+            lambda: self.text.show(BERRY),
+            observe,
+        )
 
 
 @lru_cache(maxsize=1)

@@ -3,14 +3,14 @@
 from random import Random
 
 from ...compiler import ArrayEvaluator
-from ...draw.chart import svg
-from ...draw.heat import heat_labels, heat_map
+from ...draw.tokens import SIGNS
 from ...engine import softmax
-from ...ui.figure import aside, drawing
+from ...ui.controls import select
+from ...ui.figure import Redraw, action, aside, drawing
 from ...ui.markup import Html, tag
 from ...ui.numbers import counted, fixed
 from .counting import best_table, last, write
-from .grid import signs_of
+from .fan import Fan
 from .material import name_list
 from .models import MapModel
 from .training import ListFigure, Recipe
@@ -21,7 +21,7 @@ CONTEXT, NUMBERS = 6, 8
 class Wider(ListFigure):
     recipe = Recipe(steps=5000, batch_size=128, rate=0.005, l2=0.03)
     seconds = 3
-    numbers_each = NUMBERS
+    numbers_each, chosen = NUMBERS, "a"
     hurried, least_stride = True, 40
 
     def new_model(self, tokens: int) -> MapModel:
@@ -50,14 +50,35 @@ class Wider(ListFigure):
             f"{fixed(self.loss, 3)} against {fixed(table.test_loss, 3)}."
         )
 
+    @property
+    def letter(self) -> int:
+        tokens = self.material.corpus.tokens
+        return tokens.index(self.chosen) if self.chosen in tokens[1:] else 1
+
+    @property
+    def fan(self) -> Fan:
+        tokens, knobs = self.run.corpus.tokens, self.run.now.knobs
+        embeddings = [knobs[NUMBERS * n : NUMBERS * (n + 1)] for n in range(len(tokens))]
+        return Fan(tokens, embeddings, self.letter)
+
+    @action
+    def choose(self, letter: str) -> Redraw:
+        self.chosen = letter.strip("\n") or self.chosen
+        return Redraw.ITSELF
+
     @drawing
-    def numbers(self) -> Html:
-        """A column for each letter."""
-        tokens = self.run.corpus.tokens
-        knobs = self.run.now.knobs[: NUMBERS * len(tokens)]
-        rows = [knobs[number::NUMBERS] for number in range(NUMBERS)]
-        signs = heat_labels(signs_of(self.run.corpus), [])
-        return svg(heat_map(rows, 1.6, "weight", below="class-0"), signs)
+    def arrows(self) -> Html:
+        return self.fan.draw()
+
+    @drawing
+    def choice(self) -> Html:
+        tokens = self.material.corpus.tokens
+        letters = {token: SIGNS.get(token, token) for token in tokens[1:]}
+        return select("Compare with", "wider.choose", letters, tokens[self.letter])
+
+    @aside
+    def summary(self) -> str:
+        return "" if self.playing else self.fan.in_words()
 
     @aside
     def losses(self) -> Html:

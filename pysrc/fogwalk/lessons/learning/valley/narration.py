@@ -11,6 +11,8 @@ def narrate(walker: Walker) -> str:
     walk, problem = walker.walk, walker.problem
     if not problem.points:
         return "With no rides there is nothing to miss. The ground is level everywhere."
+    if not walker.rate.value:
+        return "It cannot step until the learning rate is a number above 0."
     if walker.walking:
         return "Walking. Press Walk again to stop."
     steps = counted(walk.steps, "step")

@@ -6,13 +6,14 @@ from ....draw.chart import Place, Scale, still_axes, svg
 from ....ui.controls import button, select, slider
 from ....ui.figure import action, aside, drawing, view
 from ....ui.markup import Html, join, tag
-from ....ui.numbers import fixed
+from ....ui.numbers import counted, fixed
+from ....ui.work import Label
 from . import scenery
 from .flat_map import ABOVE, flat_axes, flat_map, small_terrain
 from .on_walker import OnWalker
 from .taxi import RIDES, Taxi
 from .terrain import Terrain
-from .walk import Walker
+from .valley import Valley
 
 MOST_RIDES = 16
 DISTANCES, FARES = Scale(0.1, Taxi.data.across.high), Taxi.data.up
@@ -25,8 +26,9 @@ def ride_names(rides: tuple[Place, ...]) -> dict[str, str]:
 class Rides(OnWalker):
     dragging = False
 
-    def __init__(self, name: str, walker: Walker) -> None:
-        super().__init__(name, walker)
+    def __init__(self, name: str, valley: Valley) -> None:
+        super().__init__(name, valley.walker)
+        self.valley = valley
         self.chosen = len(RIDES) - 1
 
     @property
@@ -43,6 +45,13 @@ class Rides(OnWalker):
 
     def restore(self, kept: Any) -> None:
         self.change(*((float(km), float(paid)) for km, paid in kept))
+
+    def work_label(self) -> Label | None:
+        taxi = self.taxi
+        if taxi.points == RIDES:
+            return None
+        own = [f"{km} km for {fixed(paid)}" for km, paid in taxi.points if (km, paid) not in RIDES]
+        return Label("Your taxi rides", [counted(len(taxi.points), "ride"), *own], 5 * len(own))
 
     def change(self, *rides: Place) -> None:
         self.chosen = max(min(self.chosen, len(rides) - 1), 0)
@@ -90,15 +99,18 @@ class Rides(OnWalker):
 
     @action
     def remove(self) -> None:
+        if set(self.taxi.points[self.chosen : self.chosen + 1]) - set(RIDES):
+            self.put_aside()
         self.change(*(ride for n, ride in enumerate(self.taxi.points) if n != self.chosen))
 
     @action
     def restore_the_eight(self) -> None:
+        self.put_aside()
         self.change(*RIDES)
 
     @action
     def jump(self) -> None:
-        self.walker.move_to(*self.taxi.best)
+        self.valley.send_to(self.taxi.best)
 
     @drawing
     def line(self) -> Html:

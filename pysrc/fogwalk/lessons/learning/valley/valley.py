@@ -9,6 +9,7 @@ from ....ui.controls import radios, readout
 from ....ui.figure import action, drawing, view
 from ....ui.markup import Html, join
 from ....ui.numbers import brief, fixed
+from ....ui.work import Label
 from ...buttons import walk_buttons
 from ...question import Experiment, Finding
 from .narration import narrate
@@ -20,7 +21,7 @@ from .walk import LONGEST_WALK, Footprint, Walker
 class Valley(OnWalker):
     def __init__(self, name: str, walker: Walker, starts: tuple[Place, ...] = ()) -> None:
         super().__init__(name, walker)
-        self.starts = cycle(starts[1:] + starts[:1])
+        self.starts, self.next_starts = starts, cycle(starts[1:] + starts[:1])
         self.stride = 1.0  # how much of the latest step the cube has covered
         self.last_step = 0  # of this press of Walk
 
@@ -35,6 +36,17 @@ class Valley(OnWalker):
     def restore(self, kept: Any) -> None:
         self.walker.choose_rate(kept["preset"] if kept["preset"] in PRESETS else None, kept["rate"])
         self.walker.move_to(*kept["knobs"])
+
+    def work_label(self) -> Label | None:
+        """Only knobs that were set by hand. One press of Walk repeats a walk."""
+        walker, problem = self.walker, self.walker.problem
+        if walker.walk.steps or walker.knobs in (problem.start, *self.starts):
+            return None
+        return Label("Two knobs that you set", [problem.in_words(walker.knobs)], effort=10)
+
+    def send_to(self, knobs: Place) -> None:
+        self.put_aside()
+        self.walker.move_to(*knobs)
 
     @action
     def step(self) -> None:
@@ -56,11 +68,11 @@ class Valley(OnWalker):
 
     @action
     def reset(self) -> None:
-        self.walker.move_to(*self.walker.problem.start)
+        self.send_to(self.walker.problem.start)
 
     @action
     def start_elsewhere(self) -> None:
-        self.walker.move_to(*next(self.starts))
+        self.send_to(next(self.next_starts))
 
     @action
     def choose_preset(self, preset: str) -> None:
