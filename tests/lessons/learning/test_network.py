@@ -95,8 +95,8 @@ def test_a_tap_picks_the_nearest_dot(lesson):
 
 
 def test_the_path_is_short_and_ends_on_the_same_slope(lesson):
-    rows = re.findall("<tr.*?</tr>", lesson.any_knob.path())
-    assert len(rows) == 8
+    rows = re.findall('<tr(?! class="why").*?</tr>', lesson.any_knob.path())
+    assert len(rows) == 7
     assert fixed(lesson.any_knob.audit.backward_slope, 4) in rows[1]
 
 

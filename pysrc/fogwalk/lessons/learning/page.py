@@ -34,6 +34,7 @@ from .valley.walk import Walker
 def make_page(host: Host) -> Page:
     taxi = Walker(Taxi(RIDES))
     valley = Valley("valley", taxi)
+    valley.rests_on = ("rides",)
     lumpy = Valley("lumpy", Walker(wave.readings()), wave.STARTS)
     one_weight, neuron, network = OneWeight(), OneNeuron("neuron"), Network("network")
     any_knob = AnyKnob(network)

@@ -19,7 +19,7 @@ RINGS = (
     24,
     19.8,
     15.6,
-)  # a letter takes the outermost that has room for it
+)  # a letter takes the outermost with room
 DISC = 4.3
 
 

@@ -26,8 +26,12 @@ class Valley(OnWalker):
         self.last_step = 0  # of this press of Walk
 
     @property
-    def playing(self) -> bool:  # type: ignore[override]
+    def playing(self) -> bool:
         return self.walker.walking
+
+    @playing.setter
+    def playing(self, playing: bool) -> None:
+        self.walker.walking = playing
 
     def keep(self) -> object:
         walker = self.walker
