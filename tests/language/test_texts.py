@@ -3,7 +3,7 @@ from unicodedata import normalize
 import pytest
 
 from fogwalk.language.recipe import Recipe, TextRun
-from fogwalk.language.texts import read_text
+from fogwalk.language.texts import decode, read_text
 
 PROSE = (
     "“It’s a naïve café,” she said — and left.\n\n"
@@ -31,6 +31,16 @@ def test_utf_8_that_is_no_language_is_still_utf_8(text):
     assert read_text("a.txt", text.encode()) == text
 
 
+def test_choosing_utf_8_reads_past_stray_bytes_and_counts_them():
+    content = "café �".encode() + b" it\x92s \xff\xfe" + PROSE.encode()
+    decoded = decode("a.txt", content, "utf-8")
+    assert decoded == (f"café � it�s ��{PROSE}", "utf-8", 3)
+    assert decoded.damage.startswith("3 bytes were unreadable")
+    with pytest.raises(ValueError, match="not utf-8 text: 60 of its bytes"):
+        decode("a.txt", "привет ".encode("cp1251") * 10, "utf-8")
+    assert not decode("a.txt", PROSE.encode(), "utf-8").damage
+
+
 def test_accents_have_one_spelling_and_an_encoding_can_be_named():
     assert read_text("a.txt", normalize("NFD", PROSE).encode()) == PROSE
     assert read_text("a.txt", "Żółć gęślą".encode("iso-8859-2"), "iso-8859-2") == "Żółć gęślą"
@@ -41,11 +51,12 @@ def test_accents_have_one_spelling_and_an_encoding_can_be_named():
     [
         (b"%PDF-1.7 words", "a PDF"),
         (b"PK\x03\x04words", "Word document"),
+        (b"PK\x03\x04chat.txt", "Unzip it"),
         (b"{\\rtf1 words}", "rich text"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)) * 9, "not plain text"),
-        (bytes(20_000_001), "the limit is 20,000,000"),
+        (b"a" * 20_000_001, "the limit is 20,000,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_is_not_a_text_is_named(content, reason):
     with pytest.raises(ValueError, match=reason):

@@ -2,8 +2,10 @@
 
 import sys
 from argparse import ArgumentParser
+from io import TextIOWrapper
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
 from ..engine import Diverged
 from ..language.holding_back import WAYS
@@ -38,9 +40,11 @@ def path(typed: str) -> Path:
     return Path(typed).expanduser()
 
 
-def parser() -> ArgumentParser:
+def parsed(arguments: list[str]) -> tuple[str, dict[str, Any]]:
+    """The command and its options."""
     top = ArgumentParser(prog="fogwalk", description="How a machine learns.")
-    add = top.add_subparsers(dest="command", required=True).add_parser
+    commands = top.add_subparsers(dest="command", required=True)
+    add = commands.add_parser
 
     option = add("build", help="write the static site").add_argument
     option("--out", type=path, default=Path("dist"), help="default: dist")
@@ -50,11 +54,20 @@ def parser() -> ArgumentParser:
     option("--port", type=int, default=DEFAULT_PORT, help="0 picks a free one")
 
     option = add("train", help="train a GPT on a text").add_argument
-    option("file", type=path, help="a plain text; its last tenth is held back")
+    option(
+        "files",
+        type=path,
+        nargs="+",
+        metavar="FILE",
+        help="plain texts, folders of them, or - for standard input",
+    )
     option("--out", type=path, required=True, help="a new folder, or a name ending in .zip")
     option("--resume", action="store_true", help="carry on with the model that is in --out")
-    option("--encoding", help="the file's, such as cp1252, if it is guessed wrongly")
-    option("--hold-back", choices=WAYS, help="where the tenth that tests it is taken from")
+    option("--from", dest="start", metavar="MODEL", help="start from a trained model's knobs")
+    option("--encoding", help="the files', such as utf-8 or cp1252, if it is guessed wrongly")
+    option(
+        "--hold-back", choices=WAYS, help="test on a tenth from all through (default), or the last"
+    )
     for name, words in RECIPE_HELP.items():
         default = Recipe._field_defaults[name]
         words += f" (default: {default})" * (default is not None)
@@ -68,13 +81,21 @@ def parser() -> ArgumentParser:
     option("--temperature", type=float, default=0.8, help="0 takes the favourite (default: 0.8)")
     option("--top-p", type=float, default=1.0, help="keep this much of the chance (default: 1)")
     option("--seed", type=int, help="for the same text each time")
-    return top
+    option("--stop", default="", metavar="TEXT", help=r"end before this text; \n is a line end")
+
+    if not arguments or arguments[0] not in commands.choices:
+        top.parse_args(arguments[:1])  # to show the help, or say what is wrong
+    command, *rest = arguments
+    return command, vars(commands.choices[command].parse_intermixed_args(rest))
 
 
 def main(arguments: list[str] | None = None) -> None:
-    options = vars(parser().parse_args(arguments))
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):  # a terminal may lack some letters, but no file does
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    command, options = parsed(sys.argv[1:] if arguments is None else arguments)
     try:
-        resolve_name(f"{__package__}.{COMMANDS[options.pop('command')]}")(**options)
+        resolve_name(f"{__package__}.{COMMANDS[command]}")(**options)
     except BrokenPipeError:  # whoever was reading, such as `head`, has had enough
         sys.stdout = None
     except OSError as error:

@@ -1,61 +1,53 @@
 """`fogwalk train`."""
 
-import shlex
-import signal
 from collections import deque
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, suppress
 from pathlib import Path
 from statistics import fmean
 from time import monotonic
 from typing import Any
 
 from ..compiler.fitting import stretches, with_progress_bar
-from ..language import folders
+from ..engine.interrupts import uninterrupted
+from ..language import folders, saving
 from ..language.limits import count_knobs
-from ..language.recipe import Recipe, TextRun
-from ..language.texts import MOST_BYTES, check_size, guess_encoding, is_doubtful, read_text
+from ..language.recipe import OtherText, Recipe, TextRun
+from ..language.reciting import RECITED_TOKENS, share_recited
+from .sources import text_of
+from .terminal import command_line, one_interrupt, outliving_its_readers
 
 SECONDS_BETWEEN_SAVES = 60  # the most that a power cut can lose
-RECITING = 0.5  # a gap this wide between the two losses is worth a word
+WIDE_GAP = 0.5  # between the two losses, which is worth a word
+RECITING = 0.1  # of the passages tried
 
 
-def train(file: Path, out: Path, resume: bool, encoding: str | None, **choices: Any) -> None:
+def train(
+    files: list[Path],
+    out: Path,
+    resume: bool,
+    start: str | None,
+    encoding: str | None,
+    **choices: Any,
+) -> None:
     given = {name: choice for name, choice in choices.items() if choice is not None}
-    if resume:
-        run = resumed(text_of(file, encoding), out, given)
-    else:
-        Recipe(**given).check()
-        require_free(out)
-        run = TextRun.start(text_of(file, encoding), Recipe(**given))
-    gpt, steps = run.gpt, run.recipe.steps
-    if run.optimizer.steps >= steps:
-        raise ValueError(f"{out} has had {run.optimizer.steps:,} steps. For more, raise --steps.")
-    run.trainer.run(0)  # compiles, which may refuse the sizes
-    knobs = count_knobs(len(gpt.tokenizer), gpt.context, gpt.width, len(gpt.blocks))
-    print(
-        f"Training {knobs:,} knobs on {len(run.learned) + gpt.context:,} tokens of "
-        f"{len(gpt.tokenizer):,} kinds. Ctrl+C saves and stops.",
-        flush=True,
-    )
-    losses = take_steps(run, out)
-    if run.optimizer.steps < steps:
-        print(f"Saved {out} at step {run.optimizer.steps:,} of {steps:,}. To carry on:")
-        again = ["fogwalk", "train", str(file), "--out", str(out), "--resume"]
-        print(" ", shlex.join(again + (["--encoding", encoding] if encoding else [])))
-        raise KeyboardInterrupt
-    report(fmean(losses), run.held_back_loss(), out)
-
-
-def text_of(file: Path, encoding: str | None) -> str:
-    check_size(str(file), file.stat().st_size)
-    with file.open("rb") as opened:  # a pipe tells no size
-        content = opened.read(MOST_BYTES + 1)
-    guess = None if encoding else guess_encoding(content)
-    text = read_text(str(file), content, encoding or guess)
-    if is_doubtful(guess):
-        print(f"{file} is not UTF-8, and is read as {guess}. If that is wrong, give --encoding.")
-    return text
+    with outliving_its_readers(), folders.claim(out):
+        if resume:
+            run = resumed(files, encoding, out, given)
+        else:
+            require_free(out)
+            run = started(files, encoding, start, given)
+        announce(run)
+        losses, steps = take_steps(run, out), run.recipe.steps
+        if run.optimizer.steps < steps:
+            print(f"Saved {out} at step {run.optimizer.steps:,} of {steps:,}. To carry on:")
+            again = ["fogwalk", "train", *files, "--out", out, "--resume"]
+            print(" ", command_line(again + (["--encoding", encoding] if encoding else [])))
+            raise KeyboardInterrupt
+        try:
+            report(run, fmean(losses))
+        finally:
+            print(f"Saved {out}. To see it write:")
+            print(" ", command_line(["fogwalk", "write", out]))
 
 
 def require_free(out: Path) -> None:
@@ -65,23 +57,55 @@ def require_free(out: Path) -> None:
         raise ValueError(f"{taken[0]} already exists, and is left alone. Choose another --out.")
 
 
-def resumed(text: str, out: Path, given: dict[str, Any]) -> TextRun:
-    run = TextRun.resume(text, folders.read(out), given.get("steps"))
-    for name, choice in given.items():
-        if choice != getattr(run.recipe, name):
-            raise ValueError(
-                f"Only --steps can change on --resume, not --{name.replace('_', '-')}."
-            )
+def started(
+    files: list[Path], encoding: str | None, start: str | None, given: dict[str, Any]
+) -> TextRun:
+    if not start:
+        Recipe(**given).check()
+        return TextRun.start(text_of(files, encoding), Recipe(**given))
+    gpt = saving.from_files(folders.read(start))
+    recipe = Recipe(**given).with_sizes_of(gpt)
+    require_followed(given, recipe, "The sizes are those of the model in --from, so leave out")
+    return TextRun.start(text_of(files, encoding), recipe, gpt)
+
+
+def resumed(files: list[Path], encoding: str | None, out: Path, given: dict[str, Any]) -> TextRun:
+    if not folders.occupied(out):
+        raise ValueError(f"There is no saved model at {out}. To start one, leave out --resume.")
+    saved = folders.read(out)
+    try:
+        run = TextRun.resume(text_of(files, encoding), saved, given.get("steps"))
+    except OtherText as error:
+        advice = command_line(["--from", out, "--out", "NEW"])
+        raise ValueError(f"{error} To go on with this one, replace --resume by {advice}.") from None
+    require_followed(given, run.recipe, "Only --steps can change on --resume, not")
+    if run.optimizer.steps >= run.recipe.steps:
+        raise ValueError(f"{out} has had {run.optimizer.steps:,} steps. For more, raise --steps.")
     return run
+
+
+def require_followed(given: dict[str, Any], recipe: Recipe, complaint: str) -> None:
+    for name, choice in given.items():
+        if choice != getattr(recipe, name):
+            raise ValueError(f"{complaint} --{name.replace('_', '-')}.")
+
+
+def announce(run: TextRun) -> None:
+    run.trainer.run(0)  # compiles, which may refuse the sizes
+    gpt, tokens = run.gpt, sum(map(len, run.tokens.learned))
+    knobs = count_knobs(len(gpt.tokenizer), gpt.context, gpt.width, len(gpt.blocks))
+    print(
+        f"Training {knobs:,} knobs on {tokens:,} tokens of {len(gpt.tokenizer):,} kinds. "
+        "Ctrl+C saves and stops."
+    )
 
 
 def take_steps(run: TextRun, out: Path) -> deque[float]:
     """Returns the last losses. However it ends, the last good step is saved."""
     left = run.recipe.steps - run.optimizer.steps
     losses = deque[float](maxlen=min(100, 1 + run.recipe.steps // 10))
-    with asked_to_stop() as asked:
-        folders.write(run.files(), out)  # better to find out now that it cannot be written
-        saved_at = monotonic()
+    with suppress(KeyboardInterrupt), one_interrupt():
+        saved_at = save(run, out)  # better to find out now that it cannot be written
         try:
             with (
                 closing(stretches(run.trainer, left)) as steps,
@@ -89,34 +113,34 @@ def take_steps(run: TextRun, out: Path) -> deque[float]:
             ):
                 for stretch in shown:
                     losses += stretch
-                    if asked:
-                        break
                     if monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
-                        run.trainer.store()
-                        folders.write(run.files(), out)
-                        saved_at = monotonic()
+                        with uninterrupted():
+                            run.trainer.store()
+                        saved_at = save(run, out)
         finally:
-            folders.write(run.files(), out)
+            save(run, out)
     return losses
 
 
-@contextmanager
-def asked_to_stop() -> Iterator[list[int]]:
-    """Ctrl+C, a kill or a closed terminal is only noted, so that none can land in a save."""
-    asked: list[int] = []
-    kinds = [kind for kind in signal.Signals if kind.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-    heeded = [kind for kind in kinds if signal.getsignal(kind) != signal.SIG_IGN]  # as by nohup
-    before = {kind: signal.signal(kind, lambda heard, _: asked.append(heard)) for kind in heeded}
-    try:
-        yield asked
-    finally:
-        for kind, handler in before.items():
-            signal.signal(kind, handler)
+def save(run: TextRun, out: Path) -> float:
+    """Returns when."""
+    with uninterrupted():
+        folders.write(run.files(), out)
+    return monotonic()
 
 
-def report(training: float, held_back: float, out: Path) -> None:
+def report(run: TextRun, training: float) -> None:
+    held_back = run.held_back_loss()
     print(f"Training loss {training:.3f}, held-back loss {held_back:.3f}.")
-    if held_back > training + RECITING:
-        print("It is learning this text by heart. Try a longer text, or fewer --steps.")
-    print(f"Saved {out}. To see it write:")
-    print(" ", shlex.join(["fogwalk", "write", str(out)]))
+    if held_back < training + WIDE_GAP:
+        return
+    if (share := share_recited(run.gpt, run.tokens.learned, run.text)) >= RECITING:
+        print(
+            f"It is learning this text by heart: started on a passage, it wrote the next "
+            f"{RECITED_TOKENS} tokens exactly in {share:.0%} of tries. Try a longer text, or fewer "
+            "--steps."
+        )
+    elif run.recipe.hold_back == "end":
+        print("The end of the text may be unlike the rest. Try --hold-back spread.")
+    else:
+        print("It does much worse on what it has not seen. A longer text would narrow the gap.")

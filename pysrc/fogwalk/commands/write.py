@@ -1,8 +1,5 @@
 """`fogwalk write`."""
 
-import sys
-from io import TextIOWrapper
-
 from ..language import folders, saving
 from ..language.texts import tidy
 from ..language.writing import check_die
@@ -11,16 +8,22 @@ MOST_TOKENS = 1_000_000
 
 
 def write(
-    model: str, prompt: str, length: int, temperature: float, top_p: float, seed: int | None
+    model: str,
+    prompt: str,
+    length: int,
+    temperature: float,
+    top_p: float,
+    seed: int | None,
+    stop: str,
 ) -> None:
     """Prints each token as it comes, since a large model takes its time."""
     if not 0 <= length <= MOST_TOKENS:
         raise ValueError(f"The length is from 0 to {MOST_TOKENS:,} tokens, not {length:,}.")
     check_die(temperature, top_p)
-    prompt = tidy(prompt)
-    texts = saving.from_files(folders.read(model)).stream(prompt, length, temperature, seed, top_p)
-    if isinstance(sys.stdout, TextIOWrapper):  # a terminal may lack some of the model's letters
-        sys.stdout.reconfigure(errors="replace")
+    prompt, stop = tidy(prompt), tidy(stop).replace(r"\n", "\n")
+    texts = saving.from_files(folders.read(model)).stream(
+        prompt, length, temperature, seed, top_p, stop
+    )
     print(prompt, end="", flush=True)
     for text in texts:
         print(text, end="", flush=True)

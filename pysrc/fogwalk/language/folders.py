@@ -4,14 +4,15 @@ import json
 import re
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from io import BytesIO
-from os import PathLike
 from pathlib import Path, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from ..engine.claims import Place, claim_file, claim_folder
+from ..engine.files import paths_in, read_folder, write_file, write_folder
+
 Files = Mapping[str, bytes]
-Place = str | PathLike[str]
 
 CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
 TOKENIZER_CONFIG, TRAINING = "tokenizer_config.json", "training.json"
@@ -66,9 +67,7 @@ def read(place: Place) -> dict[str, bytes]:
     path = Path(place).expanduser()
     if path.is_file():
         return unzipped(path.read_bytes())
-    if not path.is_dir():
-        path = download(place)
-    return {name: (path / name).read_bytes() for name in NAMES if (path / name).is_file()}
+    return read_folder(path if path.is_dir() else download(place), NAMES)
 
 
 def download(place: Place) -> Path:
@@ -89,34 +88,36 @@ def download(place: Place) -> Path:
 
 
 def write(files: Files, place: Place) -> None:
-    """Replaces a model that Fogwalk saved there, and nothing else."""
+    """All or nothing. It replaces a model that Fogwalk saved there, and nothing else."""
     path = Path(place).expanduser()
-    is_zip = path.suffix.lower() == ".zip" and not path.is_dir()
-    contents = {path: zipped(files)} if is_zip else {path / name: files[name] for name in files}
-    if (taken := occupied(path)) and not is_ours(path):
-        raise FileExistsError(f"{taken[0]} is not from a Fogwalk model, so it was not replaced.")
-    # All are written before any takes its name, so a full disk or Ctrl+C spoils no earlier save.
-    drafts = {target: target.with_name(f".{target.name}.unfinished") for target in contents}
-    try:
-        for target, draft in drafts.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(contents[target])
-        for target, draft in drafts.items():
-            draft.replace(target)
-    finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()
+    with claim(path):
+        if (taken := occupied(path)) and not is_ours(path):
+            raise FileExistsError(
+                f"{taken[0]} is not from a Fogwalk model, so it was not replaced."
+            )
+        if is_one_file(path):
+            write_file(path, zipped(files))
+        else:
+            write_folder(path, files)
+
+
+def claim(path: Path) -> AbstractContextManager[None]:
+    return claim_file(path) if is_one_file(path) else claim_folder(path)
+
+
+def is_one_file(path: Path) -> bool:
+    return not path.is_dir() and (path.suffix.lower() == ".zip" or path.exists())
 
 
 def occupied(path: Path) -> list[Path]:
     """What saving here could replace."""
-    wanted = [path / name for name in NAMES] if path.is_dir() else [path]
-    return [each for each in wanted if each.exists()]
+    if path.is_dir():
+        return [path / name for name in paths_in(path, NAMES)]
+    return [path] if path.exists() else []
 
 
 def is_ours(path: Path) -> bool:
     with suppress(OSError, ValueError, LookupError, TypeError):
-        config = (path / CONFIG).read_bytes() if path.is_dir() else read(path)[CONFIG]
-        return "version" in json.loads(config)["fogwalk"]
+        files = read_folder(path, [CONFIG]) if path.is_dir() else read(path)
+        return "version" in json.loads(files[CONFIG])["fogwalk"]
     return False

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from ..compiler.scoring import mean_loss
 from ..compiler.trainer import Trainer
 from ..engine import SGD, Adam, WarmThenCool
+from ..engine.arrays import Array, as_data, numbers_of
 from ..engine.safetensors import checksum
 from ..engine.texts import Passages, passages_within
 from . import saving
@@ -19,13 +20,17 @@ from .gpt import GPT
 from .holding_back import HELD_BACK, WAYS, Split, at_the_end, spread
 from .limits import check_sizes, count_knobs
 from .texts import check_text
-from .tokenizer import MOST_PIECES, Tokenizer
+from .tokenizer import MOST_PIECES, BytePairs, Letters, Tokenizer
 from .words import as_bytes
 
 MOST_TESTED_TOKENS = 2**17  # of a longer held-back part, passages are taken at even gaps
 MOST_KNOBS = 20_000_000  # training keeps six numbers for each, and saves five
 LIMITS = {"steps": 10_000_000, "batch_size": 1024, "context": 1024, "blocks": 24, "heads": 32}
 CHUNK = re.compile(r".{1,2000}\s{0,2000}\S{0,2000}", re.S)  # ends with a word, to cut no piece
+
+
+class OtherText(ValueError):
+    """A run can only be resumed on the text that it had."""
 
 
 class Recipe(NamedTuple):
@@ -46,8 +51,6 @@ class Recipe(NamedTuple):
             if type(size := getattr(self, name)) is not int or not 1 <= size <= most:
                 name = name.replace("_", " ")
                 raise ValueError(f"For {name}, give a whole number from 1 to {most:,}, not {size}.")
-        if self.pieces is not None and not 256 <= self.pieces <= MOST_PIECES:
-            raise ValueError(f"For pieces, give from 256 to {MOST_PIECES:,}, not {self.pieces}.")
         if self.rate is not None and not 0 < self.rate < math.inf:
             raise ValueError(f"The rate is a number above 0, not {self.rate}.")
         if self.hold_back not in WAYS:
@@ -55,7 +58,19 @@ class Recipe(NamedTuple):
         sizes = self.pieces or vocabulary, self.context, self.width, self.blocks
         if self.width > 0 and (knobs := count_knobs(*sizes)) > MOST_KNOBS:
             raise ValueError(f"That is {knobs:,} knobs, and training's limit is {MOST_KNOBS:,}.")
+        if self.pieces is not None and not 256 <= self.pieces <= MOST_PIECES:
+            raise ValueError(f"For pieces, give from 256 to {MOST_PIECES:,}, not {self.pieces}.")
         check_sizes(*sizes, self.heads)
+
+    def with_sizes_of(self, gpt: GPT) -> Self:
+        pieces = len(gpt.tokenizer) if isinstance(gpt.tokenizer, BytePairs) else None
+        return self._replace(
+            blocks=len(gpt.blocks),
+            width=gpt.width,
+            heads=gpt.heads,
+            context=gpt.context,
+            pieces=pieces,
+        )
 
     def split(self, text: str) -> Split[str]:
         if self.hold_back == "end":
@@ -66,6 +81,19 @@ class Recipe(NamedTuple):
     def model(self, tokenizer: Tokenizer) -> GPT:
         self.check(len(tokenizer))
         return GPT(tokenizer, self.context, self.width, self.blocks, self.heads, self.seed)
+
+    def model_after(self, earlier: GPT, text: str) -> GPT:
+        """It starts with the earlier model's knobs, and a fresh embedding for each new letter."""
+        tokenizer = earlier.tokenizer
+        if isinstance(tokenizer, Letters):
+            tokenizer = Letters([*tokenizer.numbers, *tokenizer.unknown(text)])
+        gpt = self.model(tokenizer)
+        gpt.masked = earlier.masked
+        for knob, known in zip(gpt.parameters(), earlier.parameters(), strict=True):
+            numbers = array("f", numbers_of(known.data))
+            numbers.extend(numbers_of(knob.data)[len(numbers) :])
+            knob.data = as_data(Array(numbers, knob.shape))
+        return gpt
 
     def full_rate(self) -> float:
         return self.rate or min(0.01, 0.256 / self.width)  # a wider model needs smaller steps
@@ -106,13 +134,15 @@ class TextRun:
         return passages_within(held, context, step=context * gaps)
 
     @classmethod
-    def start(cls, text: str, recipe: Recipe) -> Self:
+    def start(cls, text: str, recipe: Recipe, earlier: GPT | None = None) -> Self:
+        """To go on from an `earlier` model, give a recipe `with_sizes_of` it."""
         recipe.check()
         check_text(text)
-        # Letters come from all of it, or the held-back part might have one with no token.
-        if recipe.pieces:
+        if earlier:
+            gpt = recipe.model_after(earlier, text)
+        elif recipe.pieces:
             gpt = recipe.model(Tokenizer.pieces("".join(recipe.split(text).learned), recipe.pieces))
-        else:
+        else:  # from all of it, or the held-back part might have a letter with no token
             gpt = recipe.model(Tokenizer.letters(text))
         run = cls(text, recipe, gpt, recipe.optimizer(gpt))
         for _ in run.read():
@@ -126,7 +156,7 @@ class TextRun:
         optimizer = saving.optimizer_from(files, gpt)
         recipe, trained_on = notes_in(files)
         if trained_on != checksum(as_bytes(text)):
-            raise ValueError("This model was trained on another text, or on another version of it.")
+            raise OtherText("This model was trained on another text, or on another version of it.")
         if steps is not None and steps != recipe.steps:
             recipe = recipe._replace(steps=steps)
             recipe.check()

@@ -1,18 +1,42 @@
 """From a file that somebody saved to a text that a model can learn from."""
 
+import re
 from codecs import getincrementaldecoder
+from typing import NamedTuple
 from unicodedata import normalize
 
 MOST_BYTES = 20_000_000
+MOST_UNREADABLE = 0.2  # of its bytes. Past that, it is a picture or in another script's encoding
 
 # By how the file starts, whatever it is called.
+SAVE_AS_TEXT = "Save its words as plain text (.txt) first"
 NOT_TEXT = {
-    b"%PDF-": "a PDF",
-    b"PK\x03\x04": "a Word document, an e-book or another zip",
-    b"\xd0\xcf\x11\xe0": "a Word or Office document",
-    b"{\\rtf": "rich text (RTF)",
-    b"\x1f\x8b": "compressed",
+    b"%PDF-": f"a PDF. {SAVE_AS_TEXT}",
+    b"PK\x03\x04": f"a zip, an e-book or a Word document. Unzip it, or {SAVE_AS_TEXT.lower()}",
+    b"\xd0\xcf\x11\xe0": f"a Word or Office document. {SAVE_AS_TEXT}",
+    b"{\\rtf": f"rich text (RTF). {SAVE_AS_TEXT}",
+    b"\x1f\x8b": "compressed. Unpack it first",
 }
+
+
+class NotText(ValueError):
+    """A file of another kind."""
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    unreadable: int  # bytes, which stand in the text as �
+
+    @property
+    def is_doubtful(self) -> bool:
+        return is_doubtful(self.encoding)
+
+    @property
+    def damage(self) -> str:
+        """What to tell the reader, if any bytes were unreadable."""
+        count = "1 byte was" if self.unreadable == 1 else f"{self.unreadable:,} bytes were"
+        return f"{count} unreadable as {self.encoding}, and became �." * bool(self.unreadable)
 
 
 def check_size(name: str, size: int, most_bytes: int = MOST_BYTES) -> None:
@@ -36,19 +60,27 @@ def is_doubtful(guess: str | None) -> bool:
 def check_kind(name: str, content: bytes) -> None:
     for start, kind in NOT_TEXT.items():
         if content.startswith(start):
-            raise ValueError(f"{name} is {kind}. Save its words as plain text (.txt) first.")
+            raise NotText(f"{name} is {kind}.")
+
+
+def decode(name: str, content: bytes, encoding: str | None = None) -> Decoded:
+    """With no `encoding`, it is guessed."""
+    check_kind(name, content)
+    if not (encoding := encoding or guess_encoding(content)):
+        raise NotText(f"{name} is not plain text. {SAVE_AS_TEXT}.")
+    check_size(name, len(content))
+    try:  # incremental, so that a file that was cut off inside a character still reads
+        text = getincrementaldecoder(encoding)("surrogateescape").decode(content)
+        text, unreadable = re.subn("[\udc80-\udcff]", "�", text)
+    except (ValueError, LookupError, TypeError, AssertionError) as error:
+        raise ValueError(f"{name} cannot be read as {encoding} ({error}).") from None
+    if unreadable > len(content) * MOST_UNREADABLE:
+        raise NotText(f"{name} is not {encoding} text: {unreadable:,} of its bytes are unreadable.")
+    return Decoded(tidy(text), encoding, unreadable)
 
 
 def read_text(name: str, content: bytes, encoding: str | None = None) -> str:
-    check_size(name, len(content))
-    check_kind(name, content)
-    encoding = encoding or guess_encoding(content)
-    if not encoding:
-        raise ValueError(f"{name} is not plain text. Save its words as a .txt file first.")
-    try:  # incremental, so that a file that was cut off inside a character still reads
-        return tidy(getincrementaldecoder(encoding)().decode(content))
-    except (ValueError, LookupError, TypeError) as error:
-        raise ValueError(f"{name} cannot be read as {encoding} ({error}).") from None
+    return decode(name, content, encoding).text
 
 
 def tidy(text: str) -> str:
