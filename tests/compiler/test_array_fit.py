@@ -170,7 +170,7 @@ class Lookup:
 @pytest.mark.parametrize(
     ("point", "words"),
     [
-        (((0, 3), 1), "row's number is a whole number from 0 to 2, not 3"),
+        (((0, 3), 1), "index is a whole number from 0 to 2, not 3"),
         (((0, 1.5), 1), "not 1.5"),
         (((0, 1), 4), "label is a whole number from 0 to 3, not 4"),
         (((0, 1, 2), 1), r"\(2,\) and \(3,\)"),

@@ -81,11 +81,6 @@ def test_a_mistake_is_named(mistake, words):
         mistake(Value(TABLE))
 
 
-def test_a_pair_of_indices_is_not_taken_for_two_rows():
-    with pytest.raises(TypeError, match=r"x\[i\]\[j\]"):
-        Value(TABLE)[0, 1]
-
-
 def test_numpy_arrays_are_accepted_on_either_side():
     numpy = pytest.importorskip("numpy")
     table, x = numpy.array(TABLE, dtype="float32"), Value([1, 0, -1])

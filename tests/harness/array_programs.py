@@ -3,7 +3,18 @@
 from math import prod
 from random import Random
 
-from fogwalk import Array, LayerNorm, Value, gelu, softmax
+from fogwalk import (
+    Array,
+    LayerNorm,
+    Value,
+    concatenate,
+    gelu,
+    log_softmax,
+    maximum,
+    softmax,
+    stack,
+    where,
+)
 
 SIZES = 1, 2, 3, 4, 5, 7, 9, 18
 MOST_NUMBERS = 400
@@ -15,12 +26,16 @@ SMOOTH = [
     lambda x: (x * x + 1).log(),
     lambda x: (x * x + 0.5) ** -0.5,
     lambda x: 1 - x,
+    Value.sin,
+    Value.cos,
 ]
 PAIRED = [
     lambda a, b: a + b,
     lambda a, b: a - b,
     lambda a, b: b * a.tanh(),
     lambda a, b: a / (b * b + 1),
+    lambda a, b: maximum(a, b + 0.1),
+    lambda a, b: where(a > 0.1, a, b),
 ]
 
 
@@ -86,7 +101,30 @@ class RandomProgram:
         def stacked(x):
             return x @ knob(*x.shape[:-2], x.shape[-1], choose(SIZES))
 
+        def indexed(x):
+            def part(size):
+                start, some = choose(range(size)), [choose(range(-size, size)) for _ in range(2)]
+                return choose([slice(None), slice(start, None, choose([1, 2, -1])), start, some])
+
+            key = [part(size) for size in x.shape]
+            key.insert(choose(range(len(key) + 1)), choose([None, ...]))
+            return x[tuple(key)]
+
+        def looped(x):
+            total, rows = 0, []
+            for row in x[:4]:
+                rows.append(total := (row + total).tanh())
+            return stack(rows, choose([0, -1]))
+
         steps = [
+            indexed,
+            indexed,
+            looped,
+            lambda x: concatenate([x, knob(*x.shape), x.tanh()], axis(x)),
+            lambda x: x.max(axis(x)),
+            lambda x: x.var(axis(x), keepdims=True) + x,
+            lambda x: log_softmax(x, axis(x)),
+            lambda x: x.T,
             lambda x: choose(SMOOTH)(x),
             lambda x: choose(PAIRED)(x, partner(x)),
             lambda x: choose(PAIRED)(partner(x), x),
@@ -95,7 +133,7 @@ class RandomProgram:
             lambda x: knob(choose(SIZES), x.shape[-min(2, len(x.shape))]) @ x,
             lambda x: (x @ x.swap() if len(x.shape) > 1 else x @ x).tanh(),
             lambda x: x.swap(axis(x), axis(x)),
-            lambda x: x.mean(axis(x), keep=choose([True, False])),
+            lambda x: x.mean(axis(x), keepdims=choose([True, False])),
             lambda x: x[[choose(range(x.shape[0])) for _ in range(choose(SIZES))]],
             lambda x: x[choose([-1, 0, slice(None, None, 2)])],
             stacked,

@@ -40,7 +40,7 @@ ADVICE = {
     "change its number: `fee.data = fee.data - …`, not `fee = fee.data - …`.",
     r"^(Name|Attribute)Error.*'back\w*'": "To find the slopes, write `loss.backward()`, on the one "
     "Value that is the loss.",
-    r"^TypeError: A Value holds a number.*is a Value": "`.data` must stay a plain number. Work it "
+    r"^TypeError: A Value holds a number.*not a Value": "`.data` must stay a plain number. Work it "
     "out from `x.data` and `x.grad`, not from `x` itself.",
     r"^TypeError.*('tuple'|multiply sequence)": "Is there a comma in a number? Python writes a "
     "tenth as `0.1`. Or is that a whole list, where one of its numbers was meant?",

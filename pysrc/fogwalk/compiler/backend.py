@@ -39,16 +39,16 @@ class Backend:
         """Yields between its parts."""
         raise NotImplementedError
 
-    def take_steps(self, first_batch: int, steps: int) -> None:
+    def take_steps(self, first_step: int, steps: int) -> None:
         raise NotImplementedError
 
     def start(self, module: Module, update: Update) -> None:
         self.instance, self.update = module.start(), update
 
-    def run(self, first_batch: int, paces: "array[float]") -> Sequence[float]:
+    def run(self, first_step: int, paces: "array[float]") -> Sequence[float]:
         """A step for each pace, on batch after batch, round and round. Gives the losses."""
         self.instance.write(self.update.settings, self.settings(paces))
-        self.take_steps(first_batch, len(paces))
+        self.take_steps(first_step, len(paces))
         return array("f", self.instance.read(self.update.losses, 4 * len(paces)))
 
     def settings(self, paces: "array[float]") -> bytes:

@@ -1,4 +1,4 @@
-"""exp, log, tanh and powers in float32, from the few instructions that WebAssembly has.
+"""exp, log, tanh, sines and powers in float32, from the few instructions that WebAssembly has.
 
 A function here that is named after a primitive of the engine is how that primitive is compiled.
 """
@@ -13,6 +13,10 @@ from .symbols import apply
 # ln 2 in two parts. The first has so few bits that whole multiples of it are exact.
 LN2_HEAD = 0.693359375
 LN2_TAIL = math.log(2) - LN2_HEAD
+
+# π likewise, in parts of 8 bits and what is left.
+PI_PARTS = [201 / 2**6, 253 / 2**18, 170 / 2**26]
+PI_PARTS.append(math.pi - sum(PI_PARTS))
 
 # tanh(x) / x as a ratio of polynomials in x², fitted for least worst relative error up to 8.5.
 TANH_ABOVE = (1.0, 0.134158537, 0.00353707159, 2.12992659e-05, 1.43328499e-08)
@@ -45,6 +49,25 @@ def tanh(x: Any) -> Any:
     x = clamp(x, -10.0, 10.0)
     square = x * x
     return clamp(x * polynomial(square, TANH_ABOVE) / polynomial(square, TANH_BELOW), -1.0, 1.0)
+
+
+def sin(x: Any) -> Any:
+    half_turns = nearest(x * (1 / math.pi))
+    return wave(x, half_turns, half_turns)
+
+
+def cos(x: Any) -> Any:
+    half_turns = nearest(x * (1 / math.pi) + 0.5)
+    return wave(x, half_turns - 0.5, half_turns)
+
+
+def wave(x: Any, half_turns: Any, flips: Any) -> Any:
+    """The sine of what is left of x after these half turns, with its sign flipped so often."""
+    for part in PI_PARTS:
+        x = x - half_turns * part
+    x = clamp(x, -1.6, 1.6)  # only past 100,000, where too few of its digits are left
+    sine = x * polynomial(x * x, [(-1) ** n / math.factorial(2 * n + 1) for n in range(7)])
+    return choose(off_whole(flips * 0.5), -sine, sine)
 
 
 def power(base: Any, exponent: Any) -> Any:

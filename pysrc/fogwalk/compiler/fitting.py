@@ -39,7 +39,7 @@ def fit(
     if steps < 0 or steps % 1:
         raise ValueError(f"Cannot take {steps} steps.")
     steps = int(steps)
-    trainer = Trainer(model, points, optimizer, loss, batch_size, seed if shuffle else None)
+    trainer = Trainer(model, points, optimizer, loss, batch_size, seed, shuffle)
     losses: list[float] = []
     try:
         with closing(stretches(trainer, steps, last=True)) as run:
@@ -119,7 +119,7 @@ def plain_step(trainer: Trainer) -> float:
     before = trainer.steps
     batch = trainer.batches[before % len(trainer.batches)]
     with warnings.catch_warnings(action="ignore", category=Diverged):
-        loss = train_step(trainer.model, batch, trainer.optimizer, trainer.loss)
+        loss = train_step(trainer.model, batch, trainer.optimizer, trainer.loss, trainer.seed)
     trainer.load()
     return loss if trainer.steps > before else math.nan
 

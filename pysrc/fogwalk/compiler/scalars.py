@@ -32,8 +32,8 @@ class ScalarBackend(Backend):
         descent = Descent(plan, rule, self.count, list(self.batches))
         self.start(descent.machine, descent.update)
 
-    def take_steps(self, first_batch: int, steps: int) -> None:
-        self.instance.run(first_batch, steps)
+    def take_steps(self, first_step: int, steps: int) -> None:
+        self.instance.run(first_step % len(self.batches), steps)
 
     def _trace_slopes(self, input_count: int) -> Formula:
         record = Trace()

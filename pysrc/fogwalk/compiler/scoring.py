@@ -9,7 +9,7 @@ from ..engine.batches import listed
 from ..engine.losses import Loss
 from ..engine.training import Model, Point
 from .checks import check_inputs, check_points, check_steady, leaving_no_symbols
-from .choosing import takes_arrays
+from .choosing import takes_arrays, until_it_draws
 from .evaluator import Evaluator
 from .knobs import knobs_of
 
@@ -21,10 +21,15 @@ def predict(model: Model, inputs: Iterable[Sequence[float]]) -> list[Any]:
     rows = list(inputs)
     if not rows:
         return []
-    if takes_arrays(model):
-        from .arrays import scoring
+    if not takes_arrays(model):
+        with until_it_draws(training=0.0):
+            return predict_by_numbers(model, rows)
+    from .arrays import scoring
 
-        return scoring.predict(model, rows)
+    return scoring.predict(model, rows)
+
+
+def predict_by_numbers(model: Model, rows: Sequence[Sequence[float]]) -> list[Any]:
     single = isinstance(check_inputs(model, rows), Value)
     check_steady(model, rows, model)
 
@@ -38,10 +43,15 @@ def predict(model: Model, inputs: Iterable[Sequence[float]]) -> list[Any]:
 def mean_loss(model: Model, points: Iterable[Point], loss: Loss = cross_entropy) -> float:
     """The loss that `train_step` would report for these points."""
     points = listed(points)
-    if takes_arrays(model):
-        from .arrays import scoring
+    if not takes_arrays(model):
+        with until_it_draws(training=0.0):
+            return mean_loss_by_numbers(model, points, loss)
+    from .arrays import scoring
 
-        return scoring.mean_loss(model, points, loss)
+    return scoring.mean_loss(model, points, loss)
+
+
+def mean_loss_by_numbers(model: Model, points: Sequence[Point], loss: Loss) -> float:
     check_points(model, points, loss)
     rows = [(*inputs, answer) for inputs, answer in points]
     (losses,) = evaluate(lambda *row: [loss(model(row[:-1]), row[-1])], rows, model, loss)

@@ -50,7 +50,8 @@ def refusing_chance() -> Iterator[None]:
         ):
             raise TraceError(
                 "To be compiled, code must give one input the same answer each time, but this "
-                "draws random numbers (as dropout does) or reads the clock. Use train_step for it."
+                "reads the clock or draws random numbers of its own. Use fogwalk's dropout, "
+                "random_uniform or random_normal, or else train_step."
             )
 
     if sys.getprofile():  # somebody's profiler, which could not be put back

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, NoReturn
 
 from ..engine import Value, arithmetic
+from ..engine.plain import TO_COMPILE
 from .veils import replaced, veiled
 
 # ("input", position), ("knob", position), ("constant", number), or (operation, *earlier steps).
@@ -50,14 +51,15 @@ class Operand(arithmetic.Operators):
 
     __slots__ = ()
 
-    def _refuse_to_branch(self, *other: object) -> NoReturn:
+    def __bool__(self) -> NoReturn:
         raise TraceError(
-            "Compiled code runs on many numbers at once, so it cannot compare one or use it in "
-            "an `if`. Use arithmetic instead: for `x if x > 0 else 0` write `x.relu()`, and for "
-            "`x if x > 0 else 0.1 * x` write `x.relu() - 0.1 * (-x).relu()`."
+            "Compiled code runs on many numbers at once, so it cannot use one in an `if`. For "
+            "`x if x > 0 else 0` write `x.relu()`, and for `a if x > 0 else b` write "
+            "`where(x > 0, a, b)`."
         )
 
-    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _refuse_to_branch
+    def require(self, allowed: range, what: str) -> None:
+        raise TraceError(f"{what} cannot be a number that is not known yet. {TO_COMPILE}")
 
     def __index__(self) -> NoReturn:
         raise TraceError(

@@ -12,7 +12,7 @@ from ..engine.pacing import steady
 from ..engine.training import Model, Point
 from .backend import Backend
 from .checks import check_optimizer
-from .choosing import takes_arrays
+from .choosing import takes_arrays, until_it_draws
 from .knobs import flat, has_arrays
 from .scalars import ScalarBackend
 
@@ -42,6 +42,7 @@ class Trainer:
     `load` reads it from them. The optimizer's rate and penalties are read on every `run`.
     The count of steps alone picks the batch and the pace, so a run is the same however it is cut.
     Batches are in the points' own order, unless there is a `seed` to shuffle them with.
+    The seed also decides the model's random numbers, if it draws any.
     """
 
     def __init__(
@@ -52,17 +53,13 @@ class Trainer:
         loss: Loss = cross_entropy,
         batch_size: int | None = None,
         seed: int | None = None,
+        shuffle: bool = True,
     ) -> None:
-        self.batches = Batches(points, batch_size, seed)
+        self.batches, self.seed = Batches(points, batch_size, seed if shuffle else None), seed or 0
         check_optimizer(model, optimizer)
         self.model, self.optimizer, self.loss = model, optimizer, loss
         self.knobs = list(dict.fromkeys([*optimizer.knobs, *model.parameters()]))
-        kind: type[Backend] = ScalarBackend
-        if takes_arrays(model, optimizer.knobs):
-            from .arrays.backend import ArrayBackend
-
-            kind = ArrayBackend
-        self.backend = kind(model, self.knobs, self.batches, optimizer, loss)
+        self.backend = self._choose_backend()
         self.steps = optimizer.steps
         self.ready = False
         self.compiling = self._compile()
@@ -84,7 +81,7 @@ class Trainer:
         losses: list[float] = []
         while len(losses) < steps:
             count = min(self.backend.most_steps, steps - len(losses))
-            losses += self.backend.run(self.steps % len(self.batches), self._paces(count))
+            losses += self.backend.run(self.steps, self._paces(count))
             self.steps += count
         return losses
 
@@ -116,6 +113,15 @@ class Trainer:
     def restore(self, snapshot: Snapshot) -> None:
         self.backend.write(snapshot.arrays)
         self.steps = snapshot.steps
+
+    def _choose_backend(self) -> Backend:
+        arguments = self.model, self.knobs, self.batches, self.optimizer, self.loss
+        if not takes_arrays(self.model, self.optimizer.knobs):
+            with until_it_draws():
+                return ScalarBackend(*arguments)
+        from .arrays.backend import ArrayBackend
+
+        return ArrayBackend(*arguments, seed=self.seed)
 
     def _paces(self, count: int) -> "array[float]":
         if self.optimizer.schedule is steady:  # a small step is quicker than a call of Python

@@ -1,9 +1,10 @@
 """Vectors pass for floats and write the SIMD instructions that would do the arithmetic."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from ..engine.arithmetic import PRIMITIVES
+from ..engine.arithmetic import PRIMITIVES, ROUNDS, SPREAD
 from . import elementary
 from .symbols import Operand, TraceError
 from .wasm import VECTOR, ZEROS, Function, assign, integer, simd
@@ -58,6 +59,25 @@ class Writer:
                 return simd("join_bits", low, high)
         return simd(operation, *operands)
 
+    def scramble(self, key: Any, place: Any) -> Any:
+        def in_integers(operation: str, *operands: Sequence[bytes]) -> Sequence[bytes]:
+            names: Sequence[bytes] = self.keep(list(map(partial(simd, operation), *operands))).names
+            return names
+
+        def times(bits: Sequence[bytes], factor: int) -> Sequence[bytes]:
+            in_every_lane = simd("constant") + factor.to_bytes(4, "little") * 4
+            return in_integers("multiply_integers", bits, [in_every_lane] * self.width)
+
+        def shifted(bits: Sequence[bytes], by: int) -> Sequence[bytes]:
+            return in_integers("shift_right", bits, [integer(by)] * self.width)
+
+        key, place = (in_integers("to_integers", self.codes(x)) for x in (key, place))
+        bits = in_integers("add_integers", times(key, SPREAD), place)
+        for shift, factor in ROUNDS:
+            bits = in_integers("differing_bits", bits, shifted(bits, shift))
+            bits = bits if factor == 1 else times(bits, factor)
+        return Vectors(self, in_integers("from_integers", shifted(bits, 8)))
+
 
 class Vectors(Operand):
     __slots__ = ("names", "writer")
@@ -68,6 +88,8 @@ class Vectors(Operand):
     def apply(self, operation: str, *operands: Any) -> Any:
         if operation in RECIPES:
             return RECIPES[operation](*operands)
+        if operation == "scramble":
+            return self.writer.scramble(*operands)
         if operation == "choose" and type(operands[0]) is not Vectors:
             return operands[1] if operands[0] > 0 else operands[2]
         each = zip(*map(self.writer.codes, operands), strict=True)

@@ -39,6 +39,10 @@ SIMD = {
     "join_bits": 0x50,
     "shift_left": 0xAB,
     "shift_right": 0xAD,
+    "differing_bits": 0x51,
+    "add_integers": 0xAE,
+    "multiply_integers": 0xB5,
+    "from_integers": 0xFA,
 }
 
 NO_RESULT, FUNCTION_TYPE = b"\x40", b"\x60"

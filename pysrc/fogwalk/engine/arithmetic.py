@@ -31,6 +31,26 @@ class StandIn:
     def apply(self, operation: str, *operands: Any) -> Any:
         raise NotImplementedError
 
+    def require(self, allowed: range, what: str) -> None:
+        """Refuse any number that is not allowed, now or as soon as the numbers are known."""
+        raise NotImplementedError
+
+    def compare(self, sign: str, other: Any) -> Any:
+        """1 where it holds, and 0 elsewhere."""
+        return COMPARISONS[sign](self, other)
+
+
+def comparison_for(sign: str) -> Callable[[Any, Any], Any]:
+    def method(self: StandIn, other: Any) -> Any:
+        is_ours = is_numeric(other) and not hasattr(other, "grad")
+        return self.compare(sign, other) if is_ours else NotImplemented
+
+    return method
+
+
+def is_numeric(x: object) -> bool:
+    return isinstance(x, list | tuple | range) or hasattr(x, "__float__")
+
 
 def operator_for(operation: str, swapped: bool = False) -> Callable[..., Any]:
     def method(self: StandIn, *other: Any) -> Any:
@@ -52,6 +72,8 @@ class Operators(StandIn):
     __truediv__, __rtruediv__ = operator_for("divide"), operator_for("divide", swapped=True)
     __pow__, __rpow__ = operator_for("power"), operator_for("power", swapped=True)
     __neg__, __abs__ = operator_for("negate"), operator_for("absolute")
+    __lt__, __le__, __gt__, __ge__ = map(comparison_for, ("<", "<=", ">", ">="))
+    __eq__, __ne__ = comparison_for("=="), comparison_for("!=")
 
 
 def primitive(function: Function) -> Function:
@@ -112,6 +134,16 @@ def tanh(x: float) -> float:
 
 
 @primitive
+def sin(x: float) -> float:
+    return math.sin(x) if math.isfinite(x) else math.nan
+
+
+@primitive
+def cos(x: float) -> float:
+    return math.cos(x) if math.isfinite(x) else math.nan
+
+
+@primitive
 def power(base: float, exponent: float) -> float:
     if base < 0 and exponent % 1:
         return math.nan
@@ -119,6 +151,22 @@ def power(base: float, exponent: float) -> float:
         return math.pow(base, exponent)
     except (OverflowError, ValueError):  # too large, or zero to a negative power
         return math.copysign(math.inf, base) if exponent % 2 == 1 else math.inf
+
+
+SCRAMBLED = 2**24  # a float32 holds every whole number up to here
+# 2³² over the golden ratio, then each shift and factor of Chris Wellons's hash, lowbias32.
+SPREAD, ROUNDS = 0x9E3779B1, ((16, 0x7FEB352D), (15, 0x846CA68B), (16, 1))
+
+
+@primitive
+def scramble(key: float, place: float) -> float:
+    """From two whole numbers, one below SCRAMBLED that looks random."""
+    if not math.isfinite(key + place):
+        return 0.0
+    bits = (int(key) * SPREAD + int(place)) % 2**32
+    for shift, factor in ROUNDS:
+        bits = (bits ^ bits >> shift) * factor % 2**32
+    return float(bits >> 8)
 
 
 # Compiled code runs on many numbers at once, so it has no `if`. These say the usual ones.
@@ -132,6 +180,21 @@ def is_positive(x: float) -> float:
 def equals(a: float, b: float) -> float:
     """1 or 0."""
     return choose(abs(a - b), 0.0, 1.0)
+
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": lambda a, b: is_positive(b - a),
+    "<=": lambda a, b: choose(a - b, 0.0, 1.0),
+    ">": lambda a, b: is_positive(a - b),
+    ">=": lambda a, b: choose(b - a, 0.0, 1.0),
+    "==": equals,
+    "!=": lambda a, b: is_positive(abs(a - b)),
+}
+
+
+def floor(x: float) -> float:
+    whole = nearest(x)
+    return whole - is_positive(whole - x)
 
 
 def unless_zero(test: float, x: float) -> float:

@@ -7,32 +7,55 @@ Either kind only has to `make` the result of an operation whose shape has been w
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import zip_longest
 from math import prod
+from operator import add
 from typing import Any
 
 from . import plain
-from .arithmetic import PRIMITIVES, Operators
-
-Shape = tuple[int, ...]
+from .arithmetic import COMPARISONS, PRIMITIVES, Operators, floor, larger, smaller
+from .indexing import Move, joining, moves_for, require_among, transposing
+from .indexing import Shape as Shape
 
 
 class Shaped(Operators):
-    __slots__ = ("shape",)
+    __slots__ = ("is_mask", "shape")
     __array_ufunc__ = None  # NumPy then leaves `its array + ours` to us
     shape: Shape
+    is_mask: bool  # its ones and zeros mean true and false
 
-    def make(self, operation: str, shape: Shape, operands: Sequence[Any], *axes: int) -> Any:
+    def make(self, operation: str, shape: Shape, operands: Sequence[Any], *detail: Any) -> Any:
         raise NotImplementedError
 
-    def require(self, allowed: range, what: str) -> None:
-        """Refuse any number that is not allowed, now or as soon as the numbers are known."""
-        raise NotImplementedError
+    def as_array(self) -> Shaped:
+        """Itself, unless it stands for one of Python's lists."""
+        return self
 
     def apply(self, operation: str, *operands: Any) -> Any:
         operands = tuple(map(as_data, operands))
         return make(operation, common_shape(*map(shape_of, operands)), operands)
+
+    def compare(self, sign: str, other: Any) -> Any:
+        return as_mask(COMPARISONS[sign](as_data(self), as_data(other)))
+
+    def __invert__(self) -> Any:
+        return as_mask(1 - only_mask(self))
+
+    def __and__(self, other: Any) -> Any:
+        return as_mask(smaller(only_mask(self), only_mask(other)))
+
+    def __or__(self, other: Any) -> Any:
+        return as_mask(larger(only_mask(self), only_mask(other)))
+
+    __rand__, __ror__ = __and__, __or__
+
+    def __floordiv__(self, other: Any) -> Any:
+        return NotImplemented if hasattr(other, "grad") else floor(self / other)
+
+    def __mod__(self, other: Any) -> Any:
+        return NotImplemented if hasattr(other, "grad") else self - self // other * other
 
     def __len__(self) -> int:
         if not self.shape:
@@ -42,8 +65,8 @@ class Shaped(Operators):
     def __iter__(self) -> Iterator[Any]:
         return (self[row] for row in range(len(self)))
 
-    def __getitem__(self, rows: Any) -> Any:
-        return pick(self, row_numbers(self.shape, rows))
+    def __getitem__(self, key: Any) -> Any:
+        return reduce(moved, moves_for(self.shape, key, data_of), self.as_array())
 
 
 class Array(Shaped):
@@ -55,8 +78,10 @@ class Array(Shaped):
     __slots__ = ("numbers",)
 
     def __init__(self, numbers: Any, shape: Sequence[int] | None = None) -> None:
+        self.is_mask = False
         if shape is None:
             numbers, shape = plain.flatten(numbers)
+            self.is_mask = all(type(number) is bool for number in numbers)
         self.numbers: array[float] = numbers if type(numbers) is array else array("d", numbers)
         self.shape = tuple(shape)
         if min(self.shape, default=0) < 1:
@@ -64,24 +89,29 @@ class Array(Shaped):
         if len(self.numbers) != prod(self.shape):
             raise ValueError(f"{len(self.numbers)} numbers do not fill the shape {self.shape}.")
 
-    def make(self, operation: str, shape: Shape, operands: Sequence[Any], *axes: int) -> Any:
+    def make(self, operation: str, shape: Shape, operands: Sequence[Any], *detail: Any) -> Any:
         grids = [(x.numbers, x.shape) if isinstance(x, Array) else ([x], ()) for x in operands]
         if operation in PRIMITIVES:
             numbers = plain.each(PRIMITIVES[operation], shape, *grids)
+        elif operation in plain.PLACINGS:
+            places = plain.PLACINGS[operation](shape, *grids, *detail)
+            return Sparse(shape, [(places, grids[0][0])]) if shape else float(sum(grids[0][0]))
         else:
-            numbers = plain.OPERATIONS[operation](shape, *grids, *axes)
+            numbers = plain.OPERATIONS[operation](shape, *grids, *detail)
         return Array(numbers, shape) if shape else float(numbers[0])
 
     def require(self, allowed: range, what: str) -> None:
         require_among(self.numbers, allowed, what)
 
     def tolist(self) -> list[Any]:
-        return plain.nest(self.numbers.tolist(), self.shape)
+        numbers = list(map(bool, self.numbers)) if self.is_mask else self.numbers.tolist()
+        return plain.nest(numbers, self.shape)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Array):
-            return False
-        return self.shape == other.shape and self.numbers == other.numbers
+    def compare(self, sign: str, other: Any) -> Any:
+        if sign not in ("==", "!="):
+            return super().compare(sign, other)
+        is_same = isinstance(other, Array) and self.shape == other.shape
+        return equality(sign, self, other, is_same and self.numbers == other.numbers)
 
     def __bool__(self) -> bool:
         raise TypeError(f"An array of shape {self.shape} is neither true nor false.")
@@ -96,26 +126,125 @@ class Array(Shaped):
         return f"Array({self.tolist() if len(self.numbers) <= 100 else f'shape={self.shape}'})"
 
 
+class Deferred(Array):
+    """Its numbers are worked out only when they are first asked for."""
+
+    __slots__ = ()
+
+    def work_out(self) -> array[float]:
+        raise NotImplementedError
+
+    def __getattr__(self, name: str) -> array[float]:
+        if name != "numbers":
+            raise AttributeError(f"An Array has no {name!r}.")
+        self.numbers = self.work_out()
+        return self.numbers
+
+
+class Sparse(Deferred):
+    """Zeros, with numbers added at some places: so the slope of one row costs only that row."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, shape: Shape, parts: list[tuple[Sequence[int], Sequence[float]]]) -> None:
+        self.shape, self.parts, self.is_mask = shape, parts, False
+
+    def work_out(self) -> array[float]:
+        total = array("d", bytes(8 * prod(self.shape)))
+        for places, numbers in self.parts:
+            for place, number in zip(places, numbers, strict=True):
+                total[place] += number
+        self.parts = [(range(len(total)), total)]
+        return total
+
+    def __add__(self, other: Any) -> Any:
+        if isinstance(other, Array) and other.shape == self.shape:
+            more = (
+                other.parts if type(other) is Sparse else [(range(prod(self.shape)), other.numbers)]
+            )
+            return Sparse(self.shape, [*self.parts, *more])
+        return self if type(other) is float and other == 0 else super().__add__(other)
+
+    __radd__ = __add__
+
+
+class Equality(Deferred):
+    """What `==` and `!=` give: a mask, which `in` and `if` can take as one quick verdict."""
+
+    __slots__ = ("compare_each", "verdict")
+
+    def __init__(self, shape: Shape, compare_each: Callable[[], Any], verdict: bool) -> None:
+        self.shape, self.compare_each, self.verdict = shape, compare_each, verdict
+        self.is_mask = True
+
+    def work_out(self) -> array[float]:
+        return array("d", self.compare_each().numbers)
+
+    def __bool__(self) -> bool:
+        return self.verdict
+
+
+def equality(sign: str, a: Any, b: Any, is_same: bool) -> Any:
+    verdict, b = is_same == (sign == "=="), as_data(b)
+    if is_traced(a) or is_traced(b):
+        return as_mask(COMPARISONS[sign](a, b))
+    try:
+        shape = common_shape(shape_of(a), shape_of(b))
+    except ValueError:
+        return verdict
+    return Equality(shape, lambda: COMPARISONS[sign](a, b), verdict)
+
+
 PLAIN = Array([0.0])
 
 
-def make(operation: str, shape: Shape, operands: Sequence[Any], *axes: int) -> Any:
+def is_traced(x: Any) -> bool:
+    return isinstance(x, Shaped) and not isinstance(x, Array)
+
+
+def make(operation: str, shape: Shape, operands: Sequence[Any], *detail: Any) -> Any:
     """The result is traced if any operand is."""
-    traced = (x for x in operands if isinstance(x, Shaped) and not isinstance(x, Array))
-    return next(traced, PLAIN).make(operation, shape, operands, *axes)
+    return next(filter(is_traced, operands), PLAIN).make(operation, shape, operands, *detail)
 
 
 def as_data(data: Any) -> Any:
     """A float or a stand-in for one, from a number, nested lists or a NumPy array."""
     if type(data) is float or isinstance(data, Operators):
-        return data
+        return data.as_array() if isinstance(data, Shaped) else data
+    if hasattr(data, "grad") and not hasattr(data, "__float__"):
+        raise TypeError("A Value holds a number or an array, not a Value. Use it as it is.")
     if isinstance(data, list | tuple | range | array) or getattr(data, "ndim", 0) > 0:
-        return Array(data)
+        try:
+            return Array(data)
+        except plain.HasStandIn:
+            if not all(isinstance(row, Shaped | float) for row in map(as_data, data)):
+                raise
+            return joined([reshape(row, (1, *shape_of(row))) for row in map(as_data, data)])
     if not hasattr(data, "__float__"):
         raise TypeError(
             f"A Value holds a number or an array, but {data!r} is a {type(data).__name__}."
         )
     return float(data)
+
+
+def data_of(x: Any) -> Any:
+    """The same, for indices, labels and masks, which may be Values but get no slope."""
+    if isinstance(x, list) and any(hasattr(part, "inputs") for part in x):
+        x = list(map(data_of, x))
+    return as_data(x.data if hasattr(x, "inputs") else x)
+
+
+def as_mask(x: Any) -> Any:
+    """Marks a result that has just been made."""
+    if isinstance(x, Shaped):
+        x.is_mask = True
+    return x
+
+
+def only_mask(x: Any) -> Any:
+    if not (type(x) is bool or getattr(x := data_of(x), "is_mask", False)):
+        raise TypeError("&, | and ~ work on true and false, as in (x > 0) & (x < 1).")
+    return as_data(x)
 
 
 def shape_of(data: Any) -> Shape:
@@ -147,22 +276,51 @@ def repeat(x: Any, shape: Shape) -> Any:
     return x if shape_of(x) == shape else make("repeat", shape, [x])
 
 
+def moved(x: Any, move: Move) -> Any:
+    operation, shape, detail = move
+    if operation == "reshape" and shape == shape_of(x):
+        return x
+    if operation == "transpose" and detail == tuple(range(len(shape))):
+        return x
+    if operation in ("gather", "scatter"):
+        result = make(operation, shape, [x, detail])
+    else:
+        result = make(operation, shape, [x], *(() if detail is None else [detail]))
+    return as_mask(result) if getattr(x, "is_mask", False) else result
+
+
+def reshaping(before: Shape, shape: Shape) -> Move:
+    if prod(shape) != prod(before) or min(shape, default=1) < 1:
+        raise ValueError(f"The shape {before} cannot be reshaped to {shape}.")
+    return Move("reshape", shape)
+
+
+def swapping(shape: Shape, first: int = -2, second: int = -1) -> Move:
+    first, second = axis_of(shape, first), axis_of(shape, second)
+    other = {first: second, second: first}
+    return transposing(shape, [other.get(axis, axis) for axis in range(len(shape))])
+
+
 def reshape(x: Any, shape: Shape) -> Any:
-    if prod(shape) != prod(shape_of(x)) or min(shape, default=1) < 1:
-        raise ValueError(f"The shape {shape_of(x)} cannot be reshaped to {shape}.")
-    return x if shape_of(x) == shape else make("reshape", shape, [x])
+    return moved(x, reshaping(shape_of(x), shape))
 
 
 def swap(x: Any, first: int = -2, second: int = -1) -> Any:
-    first, second = axis_of(shape_of(x), first), axis_of(shape_of(x), second)
-    return make("swap", plain.swapped(x.shape, first, second), [x], first, second)
+    return moved(x, swapping(shape_of(x), first, second))
 
 
-def along(operation: str, x: Any, axis: int) -> Any:
-    """The "sum" or the "largest" along an axis, which is left with a size of 1."""
-    axis = axis_of(shape_of(x), axis)
-    shape = (*x.shape[:axis], 1, *x.shape[axis + 1 :])
-    return x if shape == x.shape else make(operation, shape, [x], axis)
+def joined(parts: Sequence[Any], axis: int = 0) -> Any:
+    total = reduce(add, map(moved, parts, joining(list(map(shape_of, parts)), axis)))
+    if isinstance(total, Shaped):
+        total.is_mask = all(part.is_mask for part in parts)
+    return total
+
+
+def along(operation: str, x: Any, *axes: int) -> Any:
+    """The "sum" or the "largest" along some axes, which are left with a size of 1."""
+    axes = tuple(axis_of(shape_of(x), axis) for axis in axes)
+    shape = tuple(1 if axis in axes else size for axis, size in enumerate(shape_of(x)))
+    return x if shape == shape_of(x) else make(operation, shape, [x], *axes)
 
 
 def sum_to(x: Any, shape: Shape) -> Any:
@@ -177,43 +335,3 @@ def product(a: Any, b: Any) -> Any:
     """The matrix product of the last two axes."""
     shape = (*common_shape(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])
     return make("product", shape, [a, b])
-
-
-def pick(table: Any, rows: Any) -> Any:
-    return make("pick", shape_of(rows) + table.shape[1:], [table, rows])
-
-
-def put_back(picked: Any, rows: Any, shape: Shape) -> Any:
-    """A table of zeros, with each picked row added where it came from."""
-    return make("put_back", shape, [picked, rows])
-
-
-def row_numbers(shape: Shape, rows: Any) -> Any:
-    if not shape:
-        raise TypeError("This is one number, so it has no rows to pick.")
-    if isinstance(rows, tuple) and 1 < len(rows) <= len(shape):  # NumPy would mean something else
-        raise TypeError(
-            "Only the first axis is picked from. For one number write x[i][j], for two rows "
-            "x[[i, j]] or x[list(rows)], and for a column x.swap()[j]."
-        )
-    if isinstance(rows, slice):
-        return Array(range(shape[0])[rows])
-    if isinstance(rows, int) and -shape[0] <= rows < 0:
-        return float(rows + shape[0])
-    rows = as_data(rows)
-    require(rows, range(shape[0]), "A row's number")
-    return rows
-
-
-def require(x: Any, allowed: range, what: str) -> None:
-    (x if isinstance(x, Shaped) else Array([x])).require(allowed, what)
-
-
-class NotAllowed(IndexError, ValueError):
-    """A row or a label that does not exist. As an IndexError, it ends a loop over a Value."""
-
-
-def require_among(numbers: Iterable[float], allowed: range, what: str) -> None:
-    for number in set(numbers):
-        if number % 1 or int(number) not in allowed:
-            raise NotAllowed(f"{what} is a whole number from 0 to {allowed[-1]}, not {number:g}.")

@@ -4,6 +4,7 @@ import sys
 from typing import Any, NoReturn
 
 from .freeing import free_without_recursion
+from .hints import HINTS, missing
 
 
 class Habits:
@@ -40,6 +41,16 @@ class Habits:
         )
 
     _backward = property(_no_closure, _no_closure)
+
+    def __setitem__(self, key: object, numbers: object) -> NoReturn:
+        raise TypeError(
+            "A Value never changes. Make a new one: where(mask, new, x), or stack(rows)."
+        )
+
+    def __dir__(self) -> list[str]:
+        return [name for name in super().__dir__() if name not in HINTS]
+
+    vars().update({name: missing(name) for name in HINTS})  # a __getattr__ would slow every Value
 
     if sys.platform == "emscripten":
         __del__ = free_without_recursion

@@ -6,9 +6,12 @@ from random import Random
 from typing import Any
 
 from .arithmetic import choose, equals, larger
-from .arrays import Array, Shape, along, as_data, require, reshape, shape_of, sum_to
+from .arrays import Array, Shape, along, as_data, as_mask, data_of, reshape, shape_of, sum_to
+from .functions import where
+from .hints import hinting
+from .indexing import require
 from .network import Weight
-from .value import Value
+from .value import Value, as_value
 
 SKIP = -1  # the label of a row that is not to be scored
 
@@ -48,8 +51,8 @@ class LayerNorm:
         self.gain, self.bias = Value(filled((width,), 1.0)), Value(filled((width,)))
 
     def __call__(self, rows: Value) -> Value:
-        centred = rows - rows.mean(-1, keep=True)
-        variance = (centred * centred).mean(-1, keep=True)
+        centred = rows - rows.mean(-1, keepdims=True)
+        variance = (centred * centred).mean(-1, keepdims=True)
         return centred * (variance + 1e-5) ** -0.5 * self.gain + self.bias
 
     def parameters(self) -> list[Value]:
@@ -62,21 +65,30 @@ def gelu(x: Value) -> Value:
     return x * (0.5 + 0.5 * (x * (steepness + x * x * (0.044715 * steepness))).tanh())
 
 
-def lowered(scores: Value) -> Value:
+def lowered(scores: Value, axis: int = -1) -> Value:
     """Lowering a row's scores alike changes no chance, and keeps exp from overflowing."""
-    top: float = along("largest", scores.data, -1)
+    scores = as_value(scores)
+    top: float = along("largest", scores.data, axis)
     return scores - top
 
 
-def softmax(scores: Value) -> Value:
+@hinting
+def softmax(scores: Value, axis: int = -1) -> Value:
     """Turns each row of scores into shares that add up to 1."""
-    raised = lowered(scores).exp()
-    return raised * (1 / raised.sum(-1, keep=True))
+    raised = lowered(scores, axis).exp()
+    return raised * (1 / raised.sum(axis, keepdims=True))
+
+
+@hinting
+def log_softmax(scores: Value, axis: int = -1) -> Value:
+    """The log of those shares, which is exact even where one is too small to hold."""
+    scores = lowered(scores, axis)
+    return scores - scores.exp().sum(axis, keepdims=True).log()
 
 
 def surprises(scores: Value, labels: Any) -> Value:
     """For each row of scores, minus the log of its label's chance. 0 where the label is SKIP."""
-    labels, (*rows, count) = as_data(labels), scores.shape
+    labels, (*rows, count) = data_of(labels), scores.shape
     if shape_of(labels) != tuple(rows):
         raise ValueError(
             f"Scores of shape {scores.shape} need labels of shape {tuple(rows)}, "
@@ -84,13 +96,26 @@ def surprises(scores: Value, labels: Any) -> Value:
         )
     require(labels, range(SKIP if rows else 0, count), "A label")
     scores = lowered(scores)
-    is_right = equals(reshape(labels, (*rows, 1)), as_data(range(count)))
-    return (scores.exp().sum(-1).log() - (scores * is_right).sum(-1)) * is_scored(labels)
+    is_right = as_mask(equals(reshape(labels, (*rows, 1)), as_data(range(count))))
+    right = where(is_right, scores, 0.0).sum(-1)  # not a product, since a score may be −infinity
+    return (scores.exp().sum(-1).log() - right) * is_scored(labels)
 
 
-def mean_surprise(scores: Value, labels: Any) -> Value:
-    total = surprises(scores, labels).sum()
-    return total / larger(sum_to(is_scored(as_data(labels)), ()), 1.0)
+class MeanSurprise(Value):
+    """It knows its labels, so that a batch can give each label an equal say."""
+
+    __slots__ = ("labels",)
+
+    def __init__(self, scores: Value, labels: Any) -> None:
+        self.labels = data_of(labels)
+        total = surprises(scores, labels).sum()
+        mean = total / larger(count_scored(self.labels), 1.0)
+        super().__init__(mean.data, [(mean, 1.0)], "mean")
+
+
+def count_scored(labels: Any) -> float:
+    count: float = sum_to(is_scored(labels), ())
+    return count
 
 
 def is_scored(labels: Any) -> float:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 from math import prod
+from operator import mul
 from typing import Any
 
 from .arithmetic import StandIn, equals, larger
-from .arrays import Shaped
-from .layers import mean_surprise
+from .arrays import Shaped, shape_of
+from .functions import where
+from .layers import MeanSurprise, count_scored
 from .value import Value, as_value
 
 Scores = Value | Sequence[Value]
@@ -34,11 +36,11 @@ def cross_entropy(scores: Scores, label: Any) -> Value:
     axis, with a label for each row, and the loss is the mean over the rows.
     """
     if isinstance(scores, Value) and scores.shape:
-        return mean_surprise(scores, label)
+        return MeanSurprise(scores, label)
     scores = [scores] if isinstance(scores, Value) else scores
     if len(scores) == 1:
         scores = [Value(0.0), *scores]
-    labels = range(len(scores))
+    label, labels = label.data if isinstance(label, Value) else label, range(len(scores))
     if isinstance(label, Shaped):
         label.require(labels, "A label")
     if not isinstance(label, StandIn) and label not in labels:
@@ -47,7 +49,7 @@ def cross_entropy(scores: Scores, label: Any) -> Value:
     top = reduce(larger, [score.data for score in scores])
     lowered = [score - top for score in scores]
     total = sum((score.exp() for score in lowered), Value(0.0))
-    right = sum(lowered[k] * equals(label, k) for k in labels)
+    right = sum(where(equals(label, k), lowered[k], 0.0) for k in labels)
     return total.log() - right
 
 
@@ -57,3 +59,22 @@ def one_number(loss: Value) -> Value:
             f"A loss is one number, but this has the shape {loss.shape}. Take its mean()."
         )
     return loss
+
+
+def mean_of(losses: Sequence[Value]) -> Value:
+    """The loss of a batch. Padded passages count by their tokens, as they do in PyTorch."""
+    if scored_labels(losses[0]) is None:
+        return one_number(sum(losses, Value(0.0)) / len(losses))
+    counts = [1.0 if x is None else count_scored(x) for x in map(scored_labels, losses)]
+    return one_number(sum(map(mul, losses, shares_of(counts)), Value(0.0)))
+
+
+def scored_labels(loss: Value) -> Any:
+    """If the loss was made from just one mean over rows of scores, the labels of those rows."""
+    means = [value for value in as_value(loss).history() if type(value) is MeanSurprise]
+    return means[0].labels if len(means) == 1 and shape_of(means[0].labels) else None
+
+
+def shares_of(counts: Sequence[float]) -> list[float]:
+    total = sum(counts) or 1.0
+    return [count / total for count in counts]

@@ -81,7 +81,8 @@ def names_in(part: Any, seen: set[int]) -> dict[Value, str]:
     seen.add(id(part))
     for name, member in members_of(part):
         if isinstance(member, Value):
-            if not member.inputs:  # or it is a result that the model has kept
+            is_result = member.inputs or getattr(member.data, "is_mask", False)
+            if not is_result:
                 names.setdefault(member, name)
         elif type(member) not in PLAIN and id(member) not in seen and not is_optimizer(member):
             for knob, way in knobs_of(member, seen).items():

@@ -7,6 +7,7 @@ from os import PathLike
 from random import Random
 
 from .module import Module
+from .randomness import dropout, require_share
 from .value import Value
 
 Inputs = Sequence[Value | float]
@@ -66,9 +67,14 @@ class MLP(Module):
     """Layers in a row: `MLP([2, 8, 1])` has 2 inputs, 8 hidden neurons and 1 raw score."""
 
     def __init__(
-        self, sizes: Sequence[int], seed: int | str = 0, activation: Activation = Value.tanh
+        self,
+        sizes: Sequence[int],
+        seed: int | str = 0,
+        activation: Activation = Value.tanh,
+        dropout: float = 0.0,
     ) -> None:
         require_sizes(sizes, seed)
+        self.dropout = require_share(dropout)  # of the hidden neurons, silenced at each step
         random = Random(seed)
         *hidden, last = pairwise(sizes)
         self.layers = [Layer(*shape, activation, random) for shape in hidden]
@@ -83,7 +89,7 @@ class MLP(Module):
         """What every neuron says, layer by layer."""
         said: list[list[Value]] = []
         for layer in self.layers:
-            said.append(layer(said[-1] if said else inputs))
+            said.append(layer(dropout(said[-1], self.dropout) if said else inputs))
         return said
 
     def parameters(self) -> list[Value]:

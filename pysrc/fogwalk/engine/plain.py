@@ -9,8 +9,8 @@ from operator import mul
 from typing import Any
 
 from .arithmetic import StandIn
+from .indexing import Shape, Window
 
-Shape = tuple[int, ...]
 Numbers = Sequence[float]
 Grid = tuple[Numbers, Shape]
 
@@ -22,16 +22,15 @@ def strides_of(shape: Shape) -> Shape:
     return tuple(prod(shape[axis + 1 :]) if size > 1 else 0 for axis, size in enumerate(shape))
 
 
-def swapped(sizes: Shape, first: int, second: int) -> Shape:
-    order = {first: second, second: first}
-    return tuple(sizes[order.get(axis, axis)] for axis in range(len(sizes)))
-
-
-def walk(numbers: Numbers, shape: Shape, strides: Shape) -> Numbers:
-    places = [0]
+def places_in(shape: Shape, strides: Sequence[int], start: int = 0) -> list[int]:
+    places = [start]
     for size, stride in zip(shape, strides, strict=True):
         places = [place + step * stride for place in places for step in range(size)]
-    return [numbers[place] for place in places]
+    return places
+
+
+def walk(numbers: Numbers, shape: Shape, strides: Sequence[int], start: int = 0) -> Numbers:
+    return [numbers[place] for place in places_in(shape, strides, start)]
 
 
 def runs(numbers: Numbers, length: int) -> list[Numbers]:
@@ -50,8 +49,14 @@ def each(function: Callable[..., float], shape: Shape, *operands: Grid) -> Numbe
     return list(map(function, *(repeat(shape, x) for x in operands)))
 
 
-def swap(shape: Shape, x: Grid, first: int, second: int) -> Numbers:
-    return walk(x[0], shape, swapped(strides_of(x[1]), first, second))
+def transpose(shape: Shape, x: Grid, order: Shape) -> Numbers:
+    strides = strides_of(x[1])
+    return walk(x[0], shape, [strides[axis] for axis in order])
+
+
+def window(shape: Shape, x: Grid, window: Window) -> Numbers:
+    start, strides = window.place(strides_of(x[1]))
+    return walk(x[0], shape, strides, start)
 
 
 def lines(x: Grid, axis: int) -> list[Numbers]:
@@ -59,6 +64,15 @@ def lines(x: Grid, axis: int) -> list[Numbers]:
     numbers, shape = x
     step = prod(shape[axis + 1 :])
     return [run[start::step] for run in runs(numbers, shape[axis] * step) for start in range(step)]
+
+
+def reduction(combine: Callable[[Numbers], float]) -> Callable[..., Numbers]:
+    def along(shape: Shape, x: Grid, *axes: int) -> Numbers:
+        for axis in axes:
+            x = list(map(combine, lines(x, axis))), (*x[1][:axis], 1, *x[1][axis + 1 :])
+        return x[0]
+
+    return along
 
 
 def product(shape: Shape, a: Grid, b: Grid) -> Numbers:
@@ -73,44 +87,55 @@ def product(shape: Shape, a: Grid, b: Grid) -> Numbers:
     ]
 
 
-def pick(shape: Shape, table: Grid, rows: Grid) -> Numbers:
+def gather(shape: Shape, table: Grid, rows: Grid) -> Numbers:
     width = prod(table[1][1:])
     return [x for row in map(int, rows[0]) for x in table[0][row * width : (row + 1) * width]]
-
-
-def put_back(shape: Shape, picked: Grid, rows: Grid) -> Numbers:
-    width, table = prod(shape[1:]), [0.0] * prod(shape)
-    for row, numbers in zip(rows[0], runs(picked[0], width), strict=True):
-        for place, number in enumerate(numbers, int(row) * width):
-            table[place] += number
-    return table
 
 
 OPERATIONS: dict[str, Callable[..., Numbers]] = {
     "repeat": repeat,
     "reshape": lambda shape, x: x[0],
-    "swap": swap,
-    "sum": lambda shape, x, axis: list(map(sum, lines(x, axis))),
-    "largest": lambda shape, x, axis: list(map(max, lines(x, axis))),
+    "transpose": transpose,
+    "window": window,
+    "gather": gather,
+    "sum": reduction(sum),
+    "largest": reduction(max),
     "product": product,
-    "pick": pick,
-    "put_back": put_back,
 }
 
 
+# The opposites of a window and a gather add numbers to an array of zeros. These say where.
+
+
+def unwindow(shape: Shape, part: Grid, window: Window) -> list[int]:
+    start, strides = window.place(strides_of(shape))
+    return places_in(part[1], strides, start)
+
+
+def scatter(shape: Shape, part: Grid, rows: Grid) -> list[int]:
+    width = prod(shape[1:])
+    return [int(row) * width + column for row in rows[0] for column in range(width)]
+
+
+PLACINGS: dict[str, Callable[..., list[int]]] = {"unwindow": unwindow, "scatter": scatter}
+
+
+class HasStandIn(TypeError):
+    """Some of the numbers are not known yet."""
+
+
 def flatten(nested: Any) -> tuple[list[float], Shape]:
-    """The numbers and the shape of nested lists, or of a NumPy array."""
+    """The numbers and the shape of nested lists, or of a NumPy array. True and False stay so."""
+    if hasattr(nested, "grad"):
+        raise TypeError("To make one array of several Values, write stack([a, b]).")
+    if isinstance(nested, StandIn) and not hasattr(nested, "numbers"):
+        raise HasStandIn(f"Compiled code cannot make an array of these numbers. {TO_COMPILE}")
     nested = nested.tolist() if hasattr(nested, "tolist") else nested
     if not isinstance(nested, list | tuple | range):
-        if isinstance(nested, StandIn):
-            raise TypeError(
-                "Compiled code cannot gather numbers into a new array. Pick them from one, as in "
-                f"x[[0, 2]]. {TO_COMPILE}"
-            )
         if not hasattr(nested, "__float__"):
             raise TypeError(f"An array holds numbers, but {nested!r} is a {type(nested).__name__}.")
-        return [float(nested)], ()
-    if set(map(type, nested)) <= {int, float}:
+        return [nested if type(nested) is bool else float(nested)], ()
+    if set(map(type, nested)) <= {int, float, bool}:
         return list(nested), (len(nested),)
     rows, shapes = zip(*map(flatten, nested), strict=True)
     for shape in shapes:

@@ -6,11 +6,11 @@ Each operation here is linear in each input, so its local slope is a `Linear` ma
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import prod
 from typing import Any, Generic, TypeVar, cast
 
-from . import arrays
-from .arrays import Shape, Shaped, as_data, product, repeat, reshape, shape_of, sum_to, swap
+from .arithmetic import choose, divide, equals
+from .arrays import Shape, Shaped, along, as_data, moved, product, repeat, shape_of, sum_to, swap
+from .indexing import Move
 
 V = TypeVar("V", bound="Shaping[Any]")  # Value itself, which is built on this
 
@@ -55,13 +55,8 @@ class Shaping(Generic[V]):
         """The size of each axis. One number has the shape ()."""
         return shape_of(self.data)
 
-    def __len__(self) -> int:
-        if not self.shape:
-            raise TypeError("This Value is one number, so it has no length.")
-        return self.shape[0]
-
     def __matmul__(self, other: Any) -> V:
-        left, right = self, self._as_value(other)
+        left, right = self._as_value(self), self._as_value(other)
         a, b = left.shape, right.shape
         if not a or not b or a[-1] != b[-min(2, len(b))]:
             raise ValueError(
@@ -77,49 +72,34 @@ class Shaping(Generic[V]):
         by_right = Linear(lambda slope: product(swap(x), slope))
         return self._new(product(x, y), [(left, by_left), (right, by_right)], "@")
 
-    def __getitem__(self, rows: Any) -> V:
-        """Pick along the first axis: one row, a slice, or a row for each number in a list."""
-        shape = self.shape
-        rows = arrays.row_numbers(shape, rows.data if isinstance(rows, Shaping) else rows)
-        picked = arrays.pick(self.data, rows)
-        return self._then(picked, lambda slope: arrays.put_back(slope, rows, shape), "pick")
-
-    def reshape(self, *sizes: Any) -> V:
-        """The same numbers in the same order. One size may be −1, for whatever is left."""
-        before = self.shape
-        shape: Shape = tuple(sizes[0]) if sizes and isinstance(sizes[0], tuple | list) else sizes
-        known = -prod(shape)
-        if shape.count(-1) == 1 and known and prod(before) % known == 0:
-            shape = tuple(prod(before) // known if size == -1 else size for size in shape)
-        if shape == before:
+    def moved(self, move: Move) -> V:
+        """The same numbers in other places. Each one's slope goes back the way that it came."""
+        data, back = moved(self.data, move), move.undone(self.shape)
+        if data is self.data:
             return cast(V, self)
-        return self._then(
-            reshape(self.data, shape), lambda slope: reshape(slope, before), "reshape"
-        )
+        return self._then(data, lambda slope: moved(slope, back), move.operation)
 
-    def swap(self, first: int = -2, second: int = -1) -> V:
-        """Exchange two axes. By default, rows become columns."""
-        swapped = swap(self.data, first, second)
-        return self._then(swapped, lambda slope: swap(slope, first, second), "swap")
+    def _sum(self, axes: Sequence[int]) -> V:
+        before, total = self.shape, self.data
+        for axis in axes:
+            total = along("sum", total, axis)
+        return self._then(total, lambda slope: repeat(slope, before), "sum")
 
-    def sum(self, axis: int | None = None, keep: bool = False) -> V:
-        """Along one axis, or of everything. With `keep`, the axis stays, with a size of 1."""
-        before = self.shape
-        if axis is None:
-            return self._then(sum_to(self.data, ()), lambda slope: repeat(slope, before), "sum")
-        axis = arrays.axis_of(before, axis)
-        summed = arrays.along("sum", self.data, axis)
-        total = self._then(summed, lambda slope: repeat(slope, before), "sum")
-        return total if keep else total.reshape(*before[:axis], *before[axis + 1 :])
+    def _largest(self, axes: Sequence[int]) -> V:
+        """Numbers that tie for the top share its slope equally."""
+        x, top = self.data, along("largest", self.data, *axes)
 
-    # The rest is spelling: it needs no slopes of its own.
+        def carry(slope: Any) -> Any:
+            is_top = equals(x, top)
+            return choose(is_top, divide(slope, along("sum", is_top, *axes)), 0.0)
 
-    def mean(self, axis: int | None = None, keep: bool = False) -> V:
-        total: Any = self.sum(axis, keep)
-        return cast(V, total * (prod(total.shape) / prod(self.shape)))
+        return self._then(top, carry, "max")
 
-    def __rmatmul__(self, other: Any) -> V:
-        return cast(V, self._as_value(other) @ self)
+    def _where(self, mask: Any, otherwise: Any) -> V:
+        """This where the mask is 1, and the other where it is 0."""
+        other = self._as_value(otherwise)
+        slopes = [(self, mask), (other, 1 - mask)]
+        return self._new(choose(mask, self.data, other.data), slopes, "where")
 
     def _then(self, data: Any, carry: Callable[[Any], Any], operation: str) -> V:
         return self._new(data, [(self, Linear(carry))], operation)

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from .batches import listed
-from .losses import Loss, Scores, cross_entropy, one_number
+from .losses import Loss, Scores, cross_entropy, mean_of
 from .network import Inputs
 from .optimizers import SGD
+from .randomness import drawing, keys_for
 from .value import Value
 
 Point = tuple[Any, Any]  # the inputs, and the right answer
@@ -19,13 +20,16 @@ class Model(Protocol):
 
 
 def train_step(
-    model: Model, points: Iterable[Point], optimizer: SGD, loss: Loss = cross_entropy
+    model: Model, points: Iterable[Point], optimizer: SGD, loss: Loss = cross_entropy, seed: int = 0
 ) -> float:
     """Take one step downhill, and return the mean loss from before it."""
     points = listed(points)
     require_shared_knobs(model, optimizer)
-    losses = [loss(model(inputs), answer) for inputs, answer in points]  # guess and check
-    mean = one_number(sum(losses, Value(0.0)) / len(points))
+    losses = []
+    for (inputs, answer), key in zip(points, keys_for(seed, optimizer.steps), strict=False):
+        with drawing(key):  # any random numbers, as for dropout
+            losses.append(loss(model(inputs), answer))  # guess and check
+    mean = mean_of(losses)
     optimizer.zero_grad()  # a knob that this loss does not use has no slope
     mean.backward()  # find slopes
     optimizer.step()  # turn knobs

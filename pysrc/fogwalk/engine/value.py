@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from .arithmetic import divide, exp, is_positive, larger, log, power, tanh, unless_zero
+from .arithmetic import cos, divide, exp, is_positive, larger, log, power, sin, tanh, unless_zero
 from .habits import Habits
-from .shaping import Shaping, adopt
+from .shaping import adopt
+from .spelling import Spelling
 
 Sources = Sequence[tuple["Value", float]]
 
 
-class Value(Habits, Shaping["Value"]):
+class Value(Habits, Spelling["Value"]):
     """A number (`data`), its slope (`grad`), and the values it was made from (`inputs`).
 
     Each input is paired with a local slope: how fast this value moves when that input moves.
@@ -89,6 +90,12 @@ class Value(Habits, Shaping["Value"]):
     def log(self) -> Value:
         return Value(log(self.data), ((self, divide(1.0, self.data)),), "log")
 
+    def sin(self) -> Value:
+        return Value(sin(self.data), ((self, cos(self.data)),), "sin")
+
+    def cos(self) -> Value:
+        return Value(cos(self.data), ((self, -sin(self.data)),), "cos")
+
     def tanh(self) -> Value:
         result = tanh(self.data)
         return Value(result, ((self, 1 - result * result),), "tanh")
@@ -120,18 +127,6 @@ class Value(Habits, Shaping["Value"]):
     def __abs__(self) -> Value:
         return self.relu() + (-self).relu()
 
-    def __lt__(self, other: Value | float) -> bool:
-        return self.data < number_of(other)
-
-    def __le__(self, other: Value | float) -> bool:
-        return self.data <= number_of(other)
-
-    def __gt__(self, other: Value | float) -> bool:
-        return self.data > number_of(other)
-
-    def __ge__(self, other: Value | float) -> bool:
-        return self.data >= number_of(other)
-
     def __bool__(self) -> bool:
         return bool(self.data)
 
@@ -144,7 +139,3 @@ class Value(Habits, Shaping["Value"]):
 
 def as_value(x: Any) -> Value:
     return x if isinstance(x, Value) else Value(x)
-
-
-def number_of(x: Value | float) -> float:
-    return x.data if isinstance(x, Value) else x

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple, cast
 from ..compiler.arrays.evaluator import ArrayEvaluator
 from ..compiler.module import floats
 from ..compiler.steadiness import is_ours
-from ..engine.arrays import Array, require_among
+from ..engine.arrays import Array
+from ..engine.indexing import require_among
 from ..engine.layers import softmax
 from .transformer import KVCache, Transformer, hide_after
 

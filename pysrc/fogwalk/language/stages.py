@@ -7,7 +7,8 @@ from typing import Any
 
 from ..compiler.arrays.evaluator import ArrayEvaluator
 from ..engine import Value
-from ..engine.arrays import Array, require_among
+from ..engine.arrays import Array
+from ..engine.indexing import require_among
 from ..engine.layers import softmax
 from .transformer import Transformer
 

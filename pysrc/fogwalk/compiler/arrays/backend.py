@@ -1,29 +1,33 @@
 """The back end for models that work on arrays."""
 
+import math
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
-from ...engine.losses import one_number
+from ...engine.randomness import keys_for
 from ...engine.training import Point
 from ..backend import Backend
 from ..checks import check_is_point, check_steady
 from ..module import floats
-from ..symbols import hiding_the_step, slopes_of
 from ..turning import rule_of
 from ..update import MOST_STEPS
+from .agreement import check_agreement
 from .cores import Team, count_cores, needs_threads
 from .descent import WORK_TO_A_CALL, ArrayDescent, Entry
 from .examples import Examples, examples_of
 from .forms import form_of
-from .tracing import Graph, side_by_side
+from .objective import Objective
+from .schedule import work_of
 
+MOST_PLAIN_WORK = 3_000_000  # operations: about a second of train_step
 MOST_BATCH_BYTES = 2**28
 MOST_KEPT_BYTES = 2**22  # of batches that come round again: small steps outrun the making of them
 
 
 class ArrayBackend(Backend):
-    def __init__(self, *arguments: Any) -> None:
+    def __init__(self, *arguments: Any, seed: int = 0) -> None:
         super().__init__(*arguments)
         check_is_point(self.batches.points[0])
         self.examples = examples_of(self.batches.points)
@@ -31,25 +35,37 @@ class ArrayBackend(Backend):
             raise ValueError(
                 f"{self.batches.size:,} points to a step is too many. Give a batch_size."
             )
-        self.form = form_of(self.model, self.knobs, self.loss)
-        self.cores = count_cores()
+        self.form = form_of(self.model, self.knobs, self.loss, self.turned_knobs)
+        self.seed, self.cores = seed, count_cores()
         self.team: Team | None = None
         self.made: dict[int, bytes] = {}
-        self.graph, self.slopes, self.mean = self._trace()
-        check_steady(lambda _: self._trace()[0].nodes, [0], self.model, self.loss)
+        self.objective = self._trace()
+        self.graph = self.objective.graph
+        check_steady(lambda _: self._trace().graph.nodes, [0], self.model, self.loss)
         self.examples.require(self.graph.requirements)
+        has_plain_meaning = check_agreement(self.form, self.model, self.batches.points, self.loss)
+        work = (work_of(self.graph.nodes) + self.count) * self.batches.size
+        self.can_run_plain = has_plain_meaning and work <= MOST_PLAIN_WORK
 
     def compile(self) -> Iterator[None]:
         rule = rule_of(self.optimizer, self.knobs)
-        descent = ArrayDescent(self.graph.nodes, self.batches.size, self.examples.width, self.count)
-        yield from descent.write(self.slopes, self.mean, rule)
+        descent = ArrayDescent(
+            self.graph.nodes, self.batches.size, self.examples.width, self.count, self.graph.draws
+        )
+        yield from descent.write(self.objective.slopes, self.objective.loss, rule)
         yield
         self.descent = descent
         self.most_steps = min(MOST_STEPS, descent.queued, WORK_TO_A_CALL // (descent.work + 1) + 1)
         self.start(descent, descent.update)
 
-    def take_steps(self, first_batch: int, steps: int) -> None:
-        batches = map(self.batch, range(first_batch, first_batch + steps))
+    def run(self, first_step: int, paces: "array[float]") -> Sequence[float]:
+        losses = super().run(first_step, paces)
+        if self.graph.checks and math.isnan(sum(losses)):
+            self._check(self.batch(first_step + list(map(math.isnan, losses)).index(True)))
+        return losses
+
+    def take_steps(self, first_step: int, steps: int) -> None:
+        batches = map(self.batch, range(first_step, first_step + steps))
         if not (team := self._team()):
             self.instance.write(self.descent.queue, b"".join(batches))
             return self.instance.run(Entry.STEPS, steps)
@@ -63,8 +79,11 @@ class ArrayBackend(Backend):
         if index in self.made:
             return self.made[index]
         places = list(self.batches.places(index))
-        batch = self._pack(self.examples, places, 1 / len(places))
-        if len(self.batches) * len(batch) <= MOST_KEPT_BYTES:
+        keys = list(islice(keys_for(self.seed, step), len(places) * self.graph.draws))
+        batch = self._pack(
+            self.examples, places, self.objective.shares(self.examples, places, keys), keys
+        )
+        if not keys and len(self.batches) * len(batch) <= MOST_KEPT_BYTES:
             self.made[index] = batch
         return batch
 
@@ -77,9 +96,11 @@ class ArrayBackend(Backend):
             )
         examples.require(self.graph.requirements)
         places, size = range(len(points)), self.descent.capacity
-        return [
-            self._pack(examples, places[at : at + size], 1 / len(points)) for at in places[::size]
-        ]
+        # A negative key turns dropout off.
+        keys = [-key for key in islice(keys_for("scoring", 0), len(points) * self.graph.draws)]
+        shares = self.objective.shares(examples, places, keys)
+        parts = (slice(start, start + size) for start in places[::size])
+        return [self._pack(examples, places[at], shares[at], keys[at]) for at in parts]
 
     def loss_on(self, batches: Iterable[bytes]) -> float:
         """With the knobs as they stand now. Nothing is compiled."""
@@ -91,6 +112,9 @@ class ArrayBackend(Backend):
                 self.instance.write(self.descent.queue, batch)
                 self.instance.run(Entry.LOSS, 0)
             total += array("f", self.instance.read(self.descent.loss, 4))[0]
+            if self.graph.checks and math.isnan(total):
+                self._check(batch)
+                break
         return total
 
     def _team(self) -> Team | None:
@@ -98,22 +122,17 @@ class ArrayBackend(Backend):
             self.team = Team(self.descent, self.instance, self.cores)
         return self.team
 
-    def _pack(self, examples: Examples, places: Sequence[int], share: float) -> bytes:
+    def _pack(
+        self, examples: Examples, places: Sequence[int], shares: list[float], keys: list[float]
+    ) -> bytes:
         padding = self.descent.capacity - len(places)
         rows = examples.rows([*places, *[places[-1]] * padding])
-        return rows + floats([share]) * len(places) + bytes(4 * padding)
+        return rows + floats(shares + [0.0] * padding + keys + keys[-1:] * padding)
 
-    def _trace(self) -> tuple[Graph, list[Any], int]:
-        graph, (model, loss, views) = Graph(), self.form
-        turned = [knob for knob, view in views.items() if view.start < self.turned]
-        with graph.watching(views), hiding_the_step(self.optimizer):
-            inputs, answer = graph.example(self.examples.shapes)
-            part = one_number(loss(model(inputs), answer))
-            part *= graph.given(side_by_side("shares", [()])[0], varies=True)
-            slopes = {
-                views[knob]._replace(region="slopes"): slope
-                for knob, slope in zip(turned, slopes_of(part, turned), strict=True)
-                if type(slope) is not float  # as for a knob that the loss does not use
-            }
-            mean, *nodes = graph.finish([part, *slopes.values()])
-            return graph, list(zip(nodes, slopes, strict=True)), mean
+    def _check(self, batch: bytes) -> None:
+        keys = array("f", batch[-4 * self.descent.capacity :])  # unread, if the model draws none
+        self.objective.name_the_bad_index(batch, keys, self.numbers())
+
+    def _trace(self) -> Objective:
+        point = self.batches.points[0]
+        return Objective(self.form, self.optimizer, self.turned, self.examples, point)

@@ -39,10 +39,13 @@ class Entry:
 class ArrayDescent(Program):
     """A batch is each example's `width` numbers, then each one's share of the mean.
 
+    If the model `draws` random numbers, each one's key follows.
     It is filled up to `capacity` examples with any that are valid, whose share is zero.
     """
 
-    def __init__(self, nodes: Sequence[Node], batch_size: int, width: int, knobs: int) -> None:
+    def __init__(
+        self, nodes: Sequence[Node], batch_size: int, width: int, knobs: int, draws: bool
+    ) -> None:
         super().__init__()
         self.nodes, self.width = nodes, width
         self.to_a_pass = examples_to_a_pass(nodes, batch_size)
@@ -53,7 +56,7 @@ class ArrayDescent(Program):
         self.parts = 2 ** (parts.bit_length() - 1) if knobs <= MOST_COPIED_KNOBS else 1
         self.is_long = self.work > WORK_TO_A_CALL
         self.stop = self.reserve(4)  # while this is not 0, a long step skips the rest of its work
-        self.batch_bytes = 4 * self.capacity * (width + 1)
+        self.batch_bytes = 4 * self.capacity * (width + 1 + draws)
         self.queued = max(1, QUEUE_BYTES // self.batch_bytes)
         self.queue = self.reserve(self.queued * self.batch_bytes)
         self.knobs, self.knob_bytes = self.reserve(4 * (knobs + 4)), 4 * knobs
@@ -76,6 +79,7 @@ class ArrayDescent(Program):
         yield
         function = self.function(3)
         given = dict(zip(("examples", "shares", "slopes"), function.parameters, strict=True))
+        given["keys"] = plus(given["shares"], integer(4 * self.capacity))
         calls = yield from self.calls(schedule, given | {"knobs": integer(self.knobs)})
         stop = wasm.load_integer(integer(self.stop))
         function.code += [wasm.if_equal(stop, 0, call) for call in calls] if self.is_long else calls

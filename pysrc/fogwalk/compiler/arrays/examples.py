@@ -3,9 +3,12 @@
 import math
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
-from ...engine.arrays import Shape, as_data, numbers_of, require_among, shape_of
+from ...engine.arrays import Shape, as_data, numbers_of, shape_of
+from ...engine.indexing import require_among
+from ...engine.layers import SKIP
 from ...engine.texts import Passages
 from ..checks import check_is_point
 from .tracing import Requirement
@@ -24,6 +27,10 @@ class Examples:
             for part, shape in zip(point, self.shapes, strict=True):
                 self.numbers += checked(part, shape)
         self.view = memoryview(self.numbers)
+
+    @cached_property
+    def has_padding(self) -> bool:
+        return SKIP in self.numbers
 
     def rows(self, indices: Iterable[int]) -> bytes:
         view, width = self.view, self.width

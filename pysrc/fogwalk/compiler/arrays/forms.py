@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
-from ...engine import MLP, Value, cross_entropy
-from ...engine.arrays import Array
+from ...engine import MLP, Value, cross_entropy, dropout
 from ...engine.layers import filled
 from ...engine.losses import Loss
 from ...engine.training import Model
+from ..choosing import is_matrices
 from .views import View, dense
 
 
@@ -16,12 +16,18 @@ class Form(NamedTuple):
     model: Callable[[Any], Any]
     loss: Loss
     views: dict[Value, View]
+    knobs: Sequence[Value]  # the model's own, in the order that they lie in
 
 
-def form_of(model: Model, knobs: Sequence[Value], loss: Loss = cross_entropy) -> Form:
-    if isinstance(model, MLP) and not any(isinstance(knob.data, Array) for knob in knobs):
+def form_of(
+    model: Model,
+    knobs: Sequence[Value],
+    loss: Loss = cross_entropy,
+    turned: Sequence[Value] | None = None,
+) -> Form:
+    if isinstance(model, MLP) and is_matrices(model, turned):
         return as_matrices(model, loss)
-    return Form(model, loss, views_of(knobs))
+    return Form(model, loss, views_of(knobs), knobs)
 
 
 def views_of(knobs: Sequence[Value]) -> dict[Value, View]:
@@ -48,12 +54,12 @@ def as_matrices(network: MLP, loss: Loss) -> Form:
         if row.shape != layers[0][0].shape[:1]:
             given = len(row) if len(row.shape) == 1 else f"the shape {row.shape}"
             raise ValueError(f"Expected {layers[0][0].shape[0]} inputs, but got {given}.")
-        for weights, biases, activation in layers:
-            row = row @ weights + biases
+        for depth, (weights, biases, activation) in enumerate(layers):
+            row = (dropout(row, network.dropout) if depth else row) @ weights + biases
             row = activation(row) if activation else row
         return row[0] if row.shape == (1,) else row
 
     def on_a_list(scores: Any, answer: Any) -> Value:
         return loss(list(scores) if scores.shape else scores, answer)
 
-    return Form(scores, loss if loss is cross_entropy else on_a_list, views)
+    return Form(scores, loss if loss is cross_entropy else on_a_list, views, network.parameters())

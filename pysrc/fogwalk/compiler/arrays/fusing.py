@@ -7,7 +7,7 @@ from ...engine.arithmetic import PRIMITIVES
 from .tracing import Node
 
 REDUCTIONS = ("sum", "largest")
-SLOW = ("divide", "exp", "log", "power", "tanh")
+SLOW = ("cos", "divide", "exp", "log", "power", "scramble", "sin", "tanh")
 WORTH_REDOING = 5  # operations, for each loop that reads the result
 LONGEST_RUN = 100  # operations in one loop
 

@@ -17,6 +17,7 @@ class Program(Module):
     def __init__(self) -> None:
         super().__init__()
         self.kernels: dict[tuple[Any, ...], Function] = {}
+        self.tables: dict[bytes, int] = {}
         self.scratches: dict[int, int] = {}
         self.free: defaultdict[int, list[int]] = defaultdict(list)  # addresses, by size
 
@@ -35,7 +36,9 @@ class Program(Module):
         """
         starts: dict[Region, bytes] = dict(given.items())
         for table, numbers in schedule.tables.items():
-            starts[table] = integer(self.place(floats(numbers)))
+            if (content := floats(numbers)) not in self.tables:
+                self.tables[content] = self.place(content)
+            starts[table] = integer(self.tables[content])
         last_job = {view.region: job for job in schedule.jobs for view in job.views}
         taken: dict[int, int] = {}
         code = []

@@ -1,4 +1,4 @@
-"""The kernel that picks rows of a table, or adds them `back` where they came from."""
+"""The kernel that gathers rows of a table, or adds them `back` where they came from."""
 
 from typing import NamedTuple
 
@@ -10,18 +10,20 @@ from .views import Axis
 
 
 class Rows(NamedTuple):
-    outer: tuple[Axis, ...]  # with the strides of the picked rows, the table and the rows' numbers
+    outer: tuple[
+        Axis, ...
+    ]  # with the strides of the gathered rows, the table and the rows' numbers
     inner: tuple[Axis, ...]  # along one row
     length: int  # of the table
     stride: int
     back: bool
 
     def write(self, kernel: Kernel, pointers: Pointers) -> None:
-        with kernel.loops(pointers, self.outer) as (picked, table, number):
-            # Numbers that the model works out cannot be checked beforehand, so keep to the table.
+        with kernel.loops(pointers, self.outer) as (gathered, table, number):
+            # A bad index is refused only once its step is over, so it must do no harm meanwhile.
             row = simd("larger", number.load(0), wasm.ZEROS)
             row = simd("smaller", row, kernel.constant(self.length - 1))
             offset = wasm.times(wasm.first_lane_as_integer(row), integer(4 * self.stride))
             found = Pointer(kernel.keep(wasm.plus(table.address(), offset), INTEGER))
             copy = Loop(COPY, self.inner, adds=self.back)
-            copy.write(kernel, [found, picked] if self.back else [picked, found])
+            copy.write(kernel, [found, gathered] if self.back else [gathered, found])

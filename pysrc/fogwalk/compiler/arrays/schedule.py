@@ -5,6 +5,7 @@ from math import ceil, prod
 from typing import Any, NamedTuple
 
 from ...engine.arrays import Shape, numbers_of
+from ...engine.indexing import Move
 from ..symbols import Formula, Step
 from .fusing import REDUCTIONS, find_stored, is_elementwise
 from .loops import COPY, ZERO, Loop
@@ -14,13 +15,19 @@ from .tracing import Node, count_uses
 from .views import Axis, View, axes_of, dense, merged
 
 Output = tuple[int, View]  # a node, and where it goes
-ADDS_IN_PLACE = ("product", "put_back")
+SPARSE = ("scatter", "unwindow")  # these add a few numbers to an array of zeros
 ROWS_TO_A_PASS = 64  # enough to pay for fetching the weights, and few enough to stay in the cache
 
 
 class Job(NamedTuple):
     kernel: Any  # what to do, with no addresses: equal kernels share their code
     views: Sequence[View]  # the target, then what is read
+
+
+class Term(NamedTuple):
+    node: int
+    target: View  # which it is added to
+    is_direct: bool  # its own kernel adds it there, with no loop
 
 
 class Schedule:
@@ -39,18 +46,29 @@ class Schedule:
         self.sizes: dict[int, int] = {}  # of each region that is worked out
         self.tables: dict[int, Sequence[float]] = {}  # the numbers of each that is constant
         self.uses = count_uses(nodes, [index for index, _ in (*totals, *results)])
+        self.opened: set[int] = set()  # nodes that are only ever worked out as their terms
 
         terms = [term for index, target in totals for term in self.terms(index, target)]
+        # A sum of sparse arrays is a total too, so that each of them costs only its own numbers.
+        seen = list(nodes)
+        for index in reversed(self.find_sparse()):
+            if index not in self.opened:
+                seen[index] = nodes[index]._replace(operation="total", operands=())
+                self.views[index] = self.allot(index)
+                terms[:0] = self.terms(index, self.views[index], is_own=True)
+        uncleared = dict(self.views)
+
         whole = {index for index, _ in results}
-        whole.update(
-            n for index, _ in terms if self.is_direct(index) for n in nodes[index].operands
-        )
-        stored = find_stored(nodes, whole, [n for n, _ in terms if not self.is_direct(n)])
-        tasks: list[tuple[int, View | None]] = [*((index, None) for index in stored), *terms]
-        for index, target in sorted(tasks, key=lambda task: task[0]):
+        whole.update(n for term in terms if term.is_direct for n in nodes[term.node].operands)
+        stored = find_stored(seen, whole, [term.node for term in terms if not term.is_direct])
+        tasks = [*((index, None, False) for index in stored if index not in self.views), *terms]
+        for index, target, is_direct in sorted(tasks, key=lambda task: task[0]):
             if target is None:
                 self.views[index] = self.store(index)
-            elif self.is_direct(index):
+                continue
+            if isinstance(target.region, int) and (total := uncleared.pop(target.region, None)):
+                self.jobs.append(Job(Loop(ZERO, axes_of(total.shape, [total])), [total]))
+            if is_direct:
                 self.work_out(index, target, adds=True)
             else:
                 self.loop(index, target, "sum", adds=True)
@@ -60,27 +78,47 @@ class Schedule:
     def shape(self, index: int) -> Shape:
         return (self.examples if self.nodes[index].varies else 1, *self.nodes[index].shape)
 
-    def is_direct(self, index: int) -> bool:
-        return self.nodes[index].operation in ADDS_IN_PLACE and self.uses[index] == 1
+    def allot(self, index: int) -> View:
+        self.sizes[index] = prod(self.shape(index))
+        return dense(index, self.shape(index))
 
-    def terms(self, index: int, target: View) -> Iterator[Output]:
+    def is_plain_sum(self, index: int) -> bool:
+        operation, _, operands, *_ = self.nodes[index]
+        return operation == "add" and self.shape(operands[0]) == self.shape(operands[1])
+
+    def find_sparse(self) -> list[int]:
+        sparse: dict[int, bool] = {}  # whether each has one reader only
+        for index, node in enumerate(self.nodes):
+            is_sum = any(map(sparse.get, node.operands)) and self.is_plain_sum(index)
+            if self.uses[index] and (is_sum or node.operation in SPARSE):
+                sparse[index] = self.uses[index] == 1
+        return list(sparse)
+
+    def terms(self, root: int, target: View, is_own: bool = False) -> Iterator[Term]:
         """Parts that add up to a node. Each can go straight to the target, and need no storing."""
-        pending = [(index, target)]
+        pending = [(root, target)]
         while pending:
             index, target = pending.pop()
             node, target = self.nodes[index], target.spread(self.shape(index))
-            shapes = [self.shape(operand) for operand in node.operands]
-            match node.operation if self.uses[index] == 1 else None:
-                case "add" if shapes[0] == shapes[1]:
+            first = node.operands[0] if node.operands else index
+            match node.operation if self.uses[index] == 1 or (is_own and index == root) else None:
+                case "add" if self.is_plain_sum(index):
                     pending += [(operand, target) for operand in node.operands]
                 case "sum":
-                    pending.append((node.operands[0], target))
-                case "swap":
-                    pending.append((node.operands[0], target.swap(*(n + 1 for n in node.detail))))
-                case "reshape" if reshaped := target.reshape(shapes[0]):
-                    pending.append((node.operands[0], reshaped))
+                    pending.append((first, target))
+                case "transpose":
+                    back = Move("transpose", node.shape, *node.detail).undone(node.shape)
+                    pending.append((first, target.transpose(back.detail)))
+                case "unwindow":
+                    pending.append((first, target.window(node.detail[0], self.shape(first))))
+                case "reshape" if reshaped := target.reshape(self.shape(first)):
+                    pending.append((first, reshaped))
+                case "product" | "scatter":
+                    yield Term(index, target, is_direct=True)
                 case _:
-                    yield index, target
+                    yield Term(index, target, is_direct=False)
+                    continue
+            self.opened.add(index)
 
     def store(self, index: int) -> View:
         node, shape = self.nodes[index], self.shape(index)
@@ -90,13 +128,14 @@ class Schedule:
         if node.operation in ("constant", "table"):
             self.tables[index] = numbers_of(node.detail)
             return dense(index, shape)
-        if node.operation == "swap":
-            return self.views[node.operands[0]].swap(*(axis + 1 for axis in node.detail))
+        if node.operation == "transpose":
+            return self.views[node.operands[0]].transpose(*node.detail)
+        if node.operation == "window":
+            return self.views[node.operands[0]].window(node.detail[0], shape)
         if node.operation == "reshape" and (view := self.views[node.operands[0]].reshape(shape)):
             return view
-        self.sizes[index] = prod(shape)
-        self.work_out(index, dense(index, shape))
-        return dense(index, shape)
+        self.work_out(index, view := self.allot(index))
+        return view
 
     def work_out(self, index: int, target: View, adds: bool = False) -> None:
         node = self.nodes[index]
@@ -109,11 +148,9 @@ class Schedule:
             self.copy(views[0], dense(index, views[0].shape))
         elif node.operation == "product":
             self.product(target, views[0], views[1], adds)
-        elif node.operation == "pick":
+        elif node.operation == "gather":
             self.rows(target, views[0], views[1], back=False)
         else:
-            if not adds:
-                self.jobs.append(Job(Loop(ZERO, axes_of(target.shape, [target])), [target]))
             self.rows(views[0], target, views[1], back=True)
 
     def copy(self, source: View, target: View) -> None:
@@ -158,35 +195,42 @@ class Schedule:
         ]
         self.jobs.append(Job(product_kernel(merged(axes), adds), [target, a, b]))
 
-    def rows(self, picked: View, table: View, numbers: View, back: bool) -> None:
+    def rows(self, gathered: View, table: View, numbers: View, back: bool) -> None:
         split = len(numbers.shape)
-        shape = (max(picked.shape[0], table.shape[0], numbers.shape[0]), *numbers.shape[1:])
-        outer = axes_of(shape, [picked.part(slice(split)), table.part(slice(1)), numbers])
-        rows = [picked.part(slice(split, None)), table.part(slice(2, None))]
+        shape = (max(gathered.shape[0], table.shape[0], numbers.shape[0]), *numbers.shape[1:])
+        outer = axes_of(shape, [gathered.part(slice(split)), table.part(slice(1)), numbers])
+        rows = [gathered.part(slice(split, None)), table.part(slice(2, None))]
         inner = axes_of(rows[0].shape, rows[::-1] if back else rows)
         kernel = Rows(outer, inner, table.shape[1], table.strides[1], back)
-        self.jobs.append(Job(kernel, [picked, table, numbers]))
+        self.jobs.append(Job(kernel, [gathered, table, numbers]))
 
 
 def examples_to_a_pass(nodes: Sequence[Node], examples: int) -> int:
     """So that `examples` fall into equal passes, each with about ROWS_TO_A_PASS rows."""
-    shapes = [  # of what comes from weights that all the examples share
-        node.shape
+    shared = [  # what comes from weights that all the examples share
+        node
         for node in nodes
-        if node.operation in ("product", "pick") and node.varies
+        if node.operation in ("product", "gather") and node.varies
         if not all(nodes[operand].varies for operand in node.operands)
     ]
-    rows = max((shape[-2] for shape in shapes if len(shape) > 1), default=1)
+    rows = max(map(rows_of, shared), default=1)
+    # An RNN gathers many rows at once, but then does most of its work on one at a time.
+    if 5 * sum(work_in(node, nodes) for node in shared if rows_of(node) == 1) > work_of(nodes):
+        rows = 1
     passes = ceil(examples / max(1, ROWS_TO_A_PASS // rows))
     return ceil(examples / passes)
 
 
+def rows_of(node: Node) -> int:
+    return node.shape[-2] if len(node.shape) > 1 else 1
+
+
 def work_of(nodes: Sequence[Node]) -> int:
     """Roughly, the arithmetic operations for one example."""
-    return sum(
-        prod(node.shape) * (2 * nodes[node.operands[0]].shape[-1])
-        if node.operation == "product"
-        else prod(node.shape)
-        for node in nodes
-        if node.varies and (node.operation == "product" or is_elementwise(node))
-    )
+    return sum(work_in(node, nodes) for node in nodes if node.varies)
+
+
+def work_in(node: Node, nodes: Sequence[Node]) -> int:
+    if node.operation == "product":
+        return prod(node.shape) * 2 * nodes[node.operands[0]].shape[-1]
+    return prod(node.shape) * is_elementwise(node)

@@ -1,32 +1,48 @@
 """Traced arrays have a shape and no numbers, and write down what is done to them."""
 
 from array import array
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from ...engine import Value
+from ...engine.arithmetic import is_positive
 from ...engine.arrays import Array, Shape, Shaped, make, numbers_of, repeat
+from ...engine.hints import HINTS
+from ...engine.randomness import drawing
 from ..chances import find_chances, opened
 from ..symbols import Formula, Operand, TraceError, standing_in
 from .views import View, dense
 
-MOVES = ("reshape", "swap", "repeat", "pick")  # these change no number
+MOVES = ("reshape", "transpose", "window", "repeat", "gather")  # these change no number
+MOST_ROWS = 2**24  # a float32 holds every whole number up to here
+# What a model may ask of its inputs, as it could of a NumPy array or of a Value.
+METHODS = {*dir(Value), *HINTS} - {*Value.__slots__, "backward", "frozen", "history"}
 
 
 class Node(NamedTuple):
     operation: str  # "given", "constant" (one number), "table" (a plain array), or an operation
     shape: Shape
     operands: tuple[int, ...]
-    detail: Any  # the View of what is given, the constant, the table, or the operation's axes
+    detail: (
+        Any  # the View of what is given, the constant, the table, or what else the operation takes
+    )
     varies: bool  # from one example to the next
 
 
 class Requirement(NamedTuple):
-    """These numbers of each example are rows or labels, and must be among those allowed."""
+    """These numbers of each example are indices or labels, and must be among those allowed."""
 
-    columns: frozenset[int]
+    columns: Collection[int]
+    allowed: range
+    what: str
+
+
+class Check(NamedTuple):
+    """The same, for numbers that are worked out, and so can be checked only as the code runs."""
+
+    array: Any  # which is traced
     allowed: range
     what: str
 
@@ -41,32 +57,67 @@ class Traced(Shaped, Operand):
 
     def __init__(self, graph: "Graph", node: Node, columns: Any = None) -> None:
         self.graph, self.shape, self.columns = graph, node.shape, columns
-        self.index = len(graph.nodes)
+        self.index, self.is_mask = len(graph.nodes), False
         graph.nodes.append(node)
 
-    def make(self, operation: str, shape: Shape, operands: Sequence[Any], *axes: int) -> Any:
+    def make(self, operation: str, shape: Shape, operands: Sequence[Any], *detail: Any) -> Any:
         first, *rest = operands
         if operation == "choose" and type(first) is float:
             return repeat(rest[0] if first > 0 else rest[1], shape)
-        if operation in ("add", "multiply"):  # half of backpropagation is "+ 0" and "× 1"
+        if operation == "gather" and len(first) > MOST_ROWS:
+            raise TraceError(f"Compiled code picks among at most {MOST_ROWS:,} places at once.")
+        # Half of backpropagation is "+ 0" and "× 1".
+        if operation in ("add", "multiply") and not self.is_mask:
             neutral = float(operation == "multiply")
             if any(type(x) is float and x == neutral for x in operands):
                 return self
         columns = None
         is_moved = operation in MOVES and first is self and self.columns is not None
-        if is_moved and not any(type(x) is Traced for x in rest):
-            columns = make(operation, shape, [self.columns, *rest], *axes)
+        if is_moved and not any(isinstance(x, Traced) for x in rest):
+            columns = make(operation, shape, [self.columns, *rest], *detail)
         indices = tuple(map(self.graph.index, operands))
         varies = any(self.graph.nodes[index].varies for index in indices)
-        return Traced(self.graph, Node(operation, shape, indices, axes, varies), columns)
+        return Traced(self.graph, Node(operation, shape, indices, detail, varies), columns)
 
     def require(self, allowed: range, what: str) -> None:
         if self.columns is not None:
             columns = frozenset(map(int, numbers_of(self.columns)))
             self.graph.requirements.append(Requirement(columns, allowed, what))
+        else:
+            self.graph.checks.append(Check(self, allowed, what))
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in METHODS or name.startswith("_"):
+            raise AttributeError(f"A compiled model's inputs have no `{name}`.")
+
+        def call(*arguments: Any, **named: Any) -> Any:
+            result = found(*arguments, **named)
+            has_slope = any(isinstance(x, Value) for x in (*arguments, *named.values()))
+            return result if has_slope else bare(result)
+
+        found = getattr(Value(self), name)
+        return call if callable(found) else bare(found)
+
+    def __matmul__(self, other: Any) -> Any:
+        return NotImplemented if isinstance(other, Value) else (Value(self) @ other).data
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return (other @ Value(self)).data
+
+    def __array__(self, *arguments: Any, **named: Any) -> NoReturn:
+        raise TraceError(
+            "NumPy cannot work on a compiled model's inputs. For numpy.array(x) write Value(x)."
+        )
+
+    def tolist(self) -> Any:
+        return [row.tolist() for row in self] if self.shape else self
 
     def __repr__(self) -> str:
         return f"Traced(shape={self.shape})"
+
+
+def bare(x: Any) -> Any:
+    return x.data if isinstance(x, Value) else x
 
 
 class Graph:
@@ -75,13 +126,16 @@ class Graph:
     def __init__(self) -> None:
         self.nodes: list[Node] = []
         self.requirements: list[Requirement] = []
+        self.checks: list[Check] = []
+        self.width = 0  # of an example, in numbers
+        self.draws = False  # whether each example needs a key for its random numbers
 
     def given(self, view: View, varies: bool = False, columns: Any = None) -> Any:
         return Traced(self, Node("given", view.shape[1:], (), view, varies), columns)
 
     def example(self, shapes: Sequence[Shape]) -> list[Any]:
         """An example's arrays. They lie one after another, and then come the next example's."""
-        arrays = []
+        arrays, self.width = [], sum(map(prod, shapes))
         for view in side_by_side("examples", shapes):
             shape = view.shape[1:]
             columns = array("d", range(view.start, view.start + prod(shape)))
@@ -90,6 +144,14 @@ class Graph:
 
     def watching(self, knobs: dict[Value, View]) -> AbstractContextManager[None]:
         return standing_in(list(knobs), [self.given(view) for view in knobs.values()])
+
+    @contextmanager
+    def drawing(self, may_train: bool = False) -> Iterator[None]:
+        """An example is being trained on if its key is positive."""
+        key = self.given(side_by_side("keys", [()])[0], varies=True)
+        with drawing(abs(key), is_positive(key) if may_train else 0.0) as draws:
+            yield
+        self.draws = draws.count > 0
 
     def finish(self, results: Sequence[Any]) -> list[int]:
         """The results' nodes, with any chance under a log kept open, as `chances.py` explains."""
@@ -105,13 +167,15 @@ class Graph:
         for index, node in enumerate(nodes):
             copy = Traced(self, node._replace(operands=tuple(moved[n] for n in node.operands)))
             moved.append(self.index(opened(copy) if index in chances else copy))
+        for checked in {id(check.array): check.array for check in self.checks}.values():
+            checked.index = moved[checked.index]
         return [moved[output] for output in outputs]
 
     def index(self, x: Any) -> int:
-        x = x.data if isinstance(x, Value) else x
+        x = bare(x)
         if isinstance(x, Array):
             x = Traced(self, Node("table", x.shape, (), x, False))
-        elif type(x) is not Traced:
+        elif not isinstance(x, Traced):
             x = Traced(self, Node("constant", (), (), float(x), False))
         if x.graph is not self:
             raise TraceError("Compiled code cannot keep an array for later. Use train_step for it.")

@@ -1,11 +1,12 @@
-"""Where an array's numbers lie. Swapping, repeating and most reshaping only change the strides."""
+"""Where an array's numbers lie. Slicing, transposing and most reshaping only change the strides."""
 
 from collections.abc import Sequence
 from itertools import permutations
 from typing import NamedTuple
 
 from ...engine.arrays import Shape
-from ...engine.plain import strides_of, swapped
+from ...engine.indexing import Window
+from ...engine.plain import strides_of
 
 Region = str | int  # memory that the driver names, or the node whose result it holds
 
@@ -25,9 +26,14 @@ class View(NamedTuple):
     shape: Shape
     strides: Shape
 
-    def swap(self, first: int, second: int) -> "View":
-        shape, strides = swapped(self.shape, first, second), swapped(self.strides, first, second)
+    def transpose(self, order: Sequence[int]) -> "View":
+        order = [0, *(axis + 1 for axis in order)]
+        shape, strides = (tuple(sizes[n] for n in order) for sizes in (self.shape, self.strides))
         return self._replace(shape=shape, strides=strides)
+
+    def window(self, window: Window, shape: Shape) -> "View":
+        start, strides = window.place(self.strides[1:])
+        return View(self.region, self.start + start, shape, (self.strides[0], *strides))
 
     def spread(self, shape: Shape) -> "View":
         """Repeated to fill a larger shape. Missing axes go in after the examples'."""
