@@ -3,7 +3,7 @@
 import { bringBack } from "./page/afresh.js";
 import { showAlone } from "./page/alone.js";
 import { showWhereYouAre } from "./page/contents.js";
-import { startCrew } from "./page/crew.js";
+import { startWorkerPool } from "./page/worker-pool.js";
 import { attach } from "./page/events.js";
 import { download, fetchData } from "./page/files.js";
 import { morph } from "./page/morph.js";
@@ -28,7 +28,7 @@ function afterFrame(then) {
   else requestAnimationFrame(go);
 }
 
-globalThis.fogwalk = { afterFrame, attach, bringBack, download, fetchData, morph, startCrew, store };
+globalThis.fogwalk = { afterFrame, attach, bringBack, download, fetchData, morph, startWorkerPool, store };
 
 const isAlone = () => "alone" in document.documentElement.dataset;
 parsed.then(() => isAlone() && showAlone());

@@ -1,8 +1,8 @@
-// One worker of a crew. It runs the module that compiler/arrays/descent.py wrote, and no Python.
+// One worker of a pool. It runs the module that compiler/arrays/descent.py wrote, and no Python.
 //
-// Every worker holds the whole model, and finds the slopes for its own part of each batch. Then it
-// swaps them with one partner after another, adding as it goes, so that all end up with the same
-// total and turn their knobs alike. The sums are those that one core would make, so the bits are too.
+// Every worker holds the whole model, and finds the slopes for its own part of each batch. Then comes an
+// all-reduce: it swaps slopes with one partner after another, adding as it goes, so that all end up with
+// the same total. The sums are those that one core would make, so the bits are too.
 const [SLOPES, ADD, UPDATE, LOSS] = [1, 2, 3, 4]; // descent.py's Entry
 const SIGN_OF_LIFE_MS = 1000;
 
@@ -37,16 +37,20 @@ function partner(port) {
   };
 }
 
+async function allReduce() {
+  for (const swap of partners) {
+    await swap();
+    run(ADD, 0);
+  }
+}
+
 async function work({ settings, batches, tests }) {
   const [began, steps] = [performance.now(), batches.length / at.batchBytes];
   memory.set(settings, at.settings);
   for (let step = 0; step < steps; step++) {
     take(batches, step);
     run(SLOPES, job.size + job.rank);
-    for (const swap of partners) {
-      await swap();
-      run(ADD, 0);
-    }
+    await allReduce();
     run(UPDATE, step);
   }
   const report = { seconds: (performance.now() - began) / 1000, tests: [], arrays: [] };

@@ -1,4 +1,4 @@
-"""Part 4 with no browser. Its crew works only when it is told to."""
+"""Part 4 with no browser. Its pool works only when it is told to."""
 
 from functools import cache
 
@@ -39,15 +39,15 @@ class Visit:
 
     def work(self, done=lambda: False, knobs_a_second=3e7):
         """The clock is that of a machine on which a step's time goes by the model's size."""
-        while (crew := self.host.crew) and crew.orders and not done():
-            crew.work(lambda: crew.trainer.steps * (crew.backend.count + 15_000) / knobs_a_second)
+        while (pool := self.host.pool) and pool.orders and not done():
+            pool.work(lambda: pool.trainer.steps * (pool.backend.count + 15_000) / knobs_a_second)
 
     def train_to(self, step):
         """A step at which a stretch ends, as one does at every test."""
         self.act("train.train")
-        self.work(lambda: self.learner.log.steps >= step)
+        self.work(lambda: self.learner.now.age >= step)
         self.act("train.pause")
-        assert self.learner.log.steps == step
+        assert self.learner.now.age == step
         return self
 
     def open(self, name, content, size=None):

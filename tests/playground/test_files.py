@@ -35,7 +35,7 @@ def test_a_saved_run_carries_on_exactly(trained):
 def test_version_1_still_opens():
     page = open_page()
     now = open_file(page, (FIXTURES / "run-version-1.json").read_bytes())
-    assert (now.age, len(now.memories), len(page.lab.run.history)) == (12, 4, 13)
+    assert (now.age, len(now.optimizer_state), len(page.lab.run.history)) == (12, 4, 13)
     assert page.lab.data.classes == ("Adélie", "Chinstrap", "Gentoo")
     assert now.train_loss == pytest.approx(0.0782475, rel=1e-4)
     assert train(page, 3).train_loss == pytest.approx(0.0545341, rel=1e-4)
@@ -52,7 +52,7 @@ def test_version_2_still_opens():
     page = open_page()
     now = open_file(page, (FIXTURES / "run-version-2.json").read_bytes())
     assert names(page) == ["Schnabellänge (dm)", "Mass (g)", "Coast", "Species"]
-    assert (now.age, len(now.memories)) == (4, 4)
+    assert (now.age, len(now.optimizer_state)) == (4, 4)
     assert now.train_loss == pytest.approx(0.796866, rel=1e-4)
     assert train(page, 3).train_loss == pytest.approx(0.60873, rel=1e-4)
     assert do(page, "runs.rewind", 2).age == 2

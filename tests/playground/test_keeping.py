@@ -222,7 +222,7 @@ def test_what_version_0_1_0_stored_opens_whole():
     assert len(page.lab.supply.drawing) == 8
     assert len(earlier(page)) == 3
     now = bring_back(page, "after 7 epochs")
-    assert (now.train_loss, len(now.memories)) == (pytest.approx(0.8285636), 4)
+    assert (now.train_loss, len(now.optimizer_state)) == (pytest.approx(0.8285636), 4)
     assert len(page.lab.bench.plan.table.table.columns) == 6
     assert bring_back(page, "a drawing of 8 points").train_loss == pytest.approx(1.120158)
     bring_back(page, "12 rows of 3 columns")

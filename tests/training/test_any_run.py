@@ -8,10 +8,10 @@ from fogwalk.compiler.trainer import Trainer
 from fogwalk.engine.texts import passages
 from fogwalk.language.gpt import GPT
 from fogwalk.language.tokenizer import Tokenizer
+from fogwalk.training.checkpoint import pack, unpack
 from fogwalk.training.history import Grade
-from fogwalk.training.records import keep_run, past_of
 from fogwalk.training.run import BlewUp, Run
-from fogwalk.ui.pace import Pace
+from fogwalk.training.steppers import InFrame
 
 POINTS = datasets.sample(datasets.circle, 50, 0)
 TEXT = "the fog walks, and the walker is in the fog. " * 8
@@ -29,17 +29,19 @@ def test_a_run_is_fit_however_it_is_cut_and_through_a_reload():
     losses = fit(model, POINTS, Adam(model.parameters(), 0.01), 100, batch_size=8)
     run = shuffled_run(MLP([2, 4, 1]), POINTS)
     assert run.train(40, most_steps=7) == 7
-    assert (run.now.age, run.reached) == (0, 7)
+    assert (run.now.age, len(run.taken)) == (0, 7)
     run.train(40)
-    kept = json.loads(json.dumps(keep_run(run)))
-    later = shuffled_run(MLP([2, 4, 1]), POINTS, past_of(kept, 17))
+    kept = json.loads(json.dumps(pack(run.history)))
+    later = shuffled_run(MLP([2, 4, 1]), POINTS, unpack(kept, 17))
     assert later.now == run.now
-    Pace().train(later, 100, deadline=1e12)
+    stepper = InFrame(lambda error: None)
+    stepper.start(later)
+    stepper.work(100, seconds=1e12)
     assert [k.data for k in later.model_now().parameters()] == [k.data for k in model.parameters()]
-    assert later.now.train_loss == pytest.approx(sum(losses[40:]) / 60)
+    assert later.now.train_loss == pytest.approx(sum(losses[-11:]) / 11)
     assert [(m.age, bool(m.knobs)) for m in later.history] == [(0, False), (40, False), (100, True)]
     with pytest.raises(ValueError, match="another model"):
-        past_of(kept, 18)
+        unpack(kept, 18)
 
 
 def test_a_gpt_is_measured_on_text_that_is_held_back():
@@ -63,15 +65,40 @@ def test_a_gpt_is_measured_on_text_that_is_held_back():
 
 
 @pytest.mark.parametrize("stride", [1, 7, 500])
-def test_it_stops_at_the_same_last_good_step_whatever_the_stride(stride):
+def test_divergence_goes_back_to_a_healthy_moment_from_which_a_lower_rate_learns(stride):
     model, points = MLP([1, 1]), [((2.0,), 1.0)]
+    optimizer = SGD(model.parameters(), 0.001)
 
-    def make_trainer():
-        return Trainer(model, points, SGD(model.parameters(), 0.3), squared_error)
+    def grade(knobs):
+        return Grade((2 * knobs[0] + knobs[1] - 1) ** 2)
 
-    run = Run(model, make_trainer, lambda knobs: Grade((2 * knobs[0] + knobs[1] - 1) ** 2))
-    doublings = math.log(1e9 / run.now.train_loss, 4)  # the miss doubles with each step
+    run = Run(model, lambda: Trainer(model, points, optimizer, squared_error), grade)
+    run.train(20)
+    run.go_to(run.now)
+    healthy, optimizer.rate = run.now, 0.3  # the miss now doubles with each step
     with pytest.raises(BlewUp):
         while True:
             run.train(run.now.age + stride)
-    assert run.now.age == run.history[-1].age == int(doublings)
+    assert run.now == run.history[-1] == healthy
+    optimizer.rate = 0.01
+    run.train(200)
+    assert run.now.train_loss < 1e-9
+
+
+def test_a_long_run_that_blows_up_loses_only_its_last_few_hundred_steps():
+    model = MLP([1, 1])
+    optimizer = SGD(model.parameters(), 0.001, schedule=lambda step: 1 if step < 1000 else 300)
+    run = Run(model, lambda: Trainer(model, [((2.0,), 9.0)], optimizer, squared_error))
+    with pytest.raises(BlewUp):
+        while True:
+            run.train(run.now.age + 10)
+    assert 500 <= run.now.age <= 800 and run.history[-1] is run.now
+
+
+def test_a_run_that_sets_out_as_a_wreck_is_let_learn():
+    model = MLP([1, 1])
+    optimizer = SGD(model.parameters(), 0.01)
+    run = Run(model, lambda: Trainer(model, [((2.0,), 50.0)], optimizer, squared_error))
+    run.watch.worst_loss = 1.0
+    run.train(100)
+    assert run.now.train_loss < 0.01

@@ -9,12 +9,12 @@ import js
 import pyodide_js
 from pyodide.ffi import JsException, create_once_callable, create_proxy, to_js
 
-from ..compiler.trainer import Trainer
-from ..training.crew import Crew, Hear
+from ..compiler import Trainer
+from ..training.workers import Report, WorkerPool
 from ..ui.host import Host
 from ..ui.refusal import Refusal
-from .crew import WorkerCrew
 from .store import BrowserStore
+from .worker_pool import WebWorkerPool
 from .workers import Workers
 
 
@@ -72,8 +72,8 @@ class Browser(Host):
     def download(self, name: str, content: bytes) -> None:
         js.fogwalk.download(name, js.Blob.new(to_js([content])))
 
-    def start_crew(self, trainer: Trainer, hear: Hear) -> Crew:
-        return WorkerCrew(trainer, hear)
+    def start_pool(self, trainer: Trainer, report: Report) -> WorkerPool:
+        return WebWorkerPool(trainer, report)
 
     def warm_up(self) -> None:
         self.workers.warm()

@@ -7,6 +7,7 @@ points. `Trainer` and the two evaluators are the ways to drive one. Pages use on
 from typing import TYPE_CHECKING, Any
 
 from .checks import LARGEST_FLOAT32
+from .divergence import RUNAWAY
 from .evaluator import Column, Evaluator
 from .fitting import fit
 from .knobs import flat
@@ -29,6 +30,7 @@ def __getattr__(name: str) -> Any:
 
 __all__ = [
     "LARGEST_FLOAT32",
+    "RUNAWAY",
     "ArrayEvaluator",
     "Column",
     "Evaluator",

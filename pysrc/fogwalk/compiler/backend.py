@@ -39,6 +39,10 @@ class Backend:
         """Yields between its parts."""
         raise NotImplementedError
 
+    def feed(self, batches: Batches[Point]) -> None:
+        """Raises ValueError, and changes nothing, if they do not fit what was compiled."""
+        raise NotImplementedError
+
     def take_steps(self, first_step: int, steps: int) -> None:
         raise NotImplementedError
 

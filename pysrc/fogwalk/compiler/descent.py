@@ -39,6 +39,7 @@ class Descent:
         machine = self.machine
         columns, starts = lay_out(batches, machine.points)
         addresses, table = list(map(machine.place, columns)), machine.place(starts)
+        self.columns = addresses
         step = machine.function()
         batch, count = step.parameters
         tile, end = step.local(INTEGER), step.local(INTEGER)

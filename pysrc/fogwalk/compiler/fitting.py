@@ -13,6 +13,7 @@ from ..engine.losses import Loss
 from ..engine.optimizers import Diverged
 from ..engine.training import Model, Point
 from .checks import LARGEST_FLOAT32
+from .divergence import is_sound
 from .trainer import Trainer
 
 STRETCH_SECONDS = 0.1  # compiled code is deaf to Ctrl+C until it returns
@@ -95,7 +96,7 @@ def checkpointed_steps(trainer: Trainer, steps: int) -> Generator[list[float], N
             pace = count / max(perf_counter() - began, 1e-4)  # a browser's clock is coarse
             length = max(1, min(16 * count, int(pace * STRETCH_SECONDS)))
             now = trainer.snapshot()
-            if not (math.isfinite(sum(losses)) and now.is_finite()):
+            if not is_sound(losses, now):
                 trainer.restore(good)
                 length = max(1, count // 16)
                 if count > 1:

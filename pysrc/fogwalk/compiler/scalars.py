@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ..engine.batches import Batches
+from ..engine.training import Point
 from .backend import Backend
 from .checks import check_points, leaving_no_symbols
-from .descent import Descent
+from .descent import Descent, lay_out
 from .plan import make_plan
 from .symbols import Formula, Trace, hiding_the_step, slopes_of
 from .turning import rule_of
@@ -29,8 +31,19 @@ class ScalarBackend(Backend):
         yield
         plan = make_plan(slopes, totalled=True)
         yield
-        descent = Descent(plan, rule, self.count, list(self.batches))
+        self.descent = descent = Descent(plan, rule, self.count, list(self.batches))
         self.start(descent.machine, descent.update)
+
+    def feed(self, batches: Batches[Point]) -> None:
+        check_points(self.model, batches.points, self.loss)
+        had, has = ((len(each.points), len(each.points[0][0])) for each in (self.batches, batches))
+        if has != had:
+            raise ValueError(
+                "This was compiled for {} points of {} inputs, not {} of {}.".format(*had, *has)
+            )
+        columns, _ = lay_out(list(batches), self.descent.machine.points)
+        for address, column in zip(self.descent.columns, columns, strict=True):
+            self.instance.write(address, column)
 
     def take_steps(self, first_step: int, steps: int) -> None:
         self.instance.run(first_step % len(self.batches), steps)

@@ -25,8 +25,8 @@ class Snapshot(NamedTuple):
     steps: int
 
     def is_finite(self) -> bool:
-        knobs, _, *memories = self.arrays
-        return all(map(is_finite, (knobs, *memories)))
+        knobs, _, *state = self.arrays
+        return all(map(is_finite, (knobs, *state)))
 
 
 def is_finite(content: bytes) -> bool:
@@ -55,7 +55,9 @@ class Trainer:
         seed: int | None = None,
         shuffle: bool = True,
     ) -> None:
-        self.batches, self.seed = Batches(points, batch_size, seed if shuffle else None), seed or 0
+        self.seed, self.shuffle_seed = seed or 0, seed if shuffle else None
+        self.batches = Batches(points, batch_size, self.shuffle_seed)
+        self.batch_size = self.batches.size
         check_optimizer(model, optimizer)
         self.model, self.optimizer, self.loss = model, optimizer, loss
         self.knobs = list(dict.fromkeys([*optimizer.knobs, *model.parameters()]))
@@ -71,7 +73,11 @@ class Trainer:
 
     def prepare(self) -> bool:
         """Do the next part of compiling, so a page can stay responsive. True once it is done."""
-        next(self.compiling, None)
+        try:
+            next(self.compiling, None)
+        except (ValueError, MemoryError):
+            self.compiling = self._compile()  # so that asking again says why again
+            raise
         return self.ready
 
     def run(self, steps: int) -> list[float]:
@@ -84,6 +90,16 @@ class Trainer:
             losses += self.backend.run(self.steps, self._paces(count))
             self.steps += count
         return losses
+
+    def feed(self, points: Iterable[Point]) -> None:
+        """Take later steps on these points, shaped like the first, with no new compiling.
+
+        No batch is larger than the first were. A model of single numbers needs as many points.
+        """
+        self.run(0)
+        batches = Batches(points, self.batch_size, self.shuffle_seed)
+        self.backend.feed(batches)
+        self.batches = self.backend.batches = batches
 
     def numbers(self) -> Sequence[float]:
         """The knobs as they stand now, in the optimizer's order. Quick enough for every frame."""

@@ -40,8 +40,8 @@ class Messages:
 def explain_divergence(settings: Settings, epoch: int) -> Notice:
     """It offers to change only what the reader could change themselves."""
     lines = [
-        f"Training diverged: the numbers blew up in epoch {epoch + 1}, "
-        f"so it is paused at its last good state, epoch {epoch}.",
+        "Training diverged: the numbers blew up, "
+        f"so it has gone back to a healthy state, epoch {epoch}.",
         f"The likely cause is the learning rate. At {as_text(settings.rate)}, "
         "each step overshoots further than the one before.",
     ]

@@ -1,1 +1,1 @@
-"""A run: its history, its measurements, divergence. There is no clock here, and no page."""
+"""A run: its history, its measurements, its checkpoints, and who takes its steps. No page."""

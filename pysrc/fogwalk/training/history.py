@@ -1,11 +1,12 @@
 """The moments of a run that are kept, to draw its curve and to go back to."""
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 PATIENCE = 16  # milestones, which is one doubling of a run's age
 LEVEL_SHARE, LEVEL_GAIN = 0.02, 0.0005
+RECENT_STEPS = 50
 
 
 class Grade(NamedTuple):
@@ -17,19 +18,28 @@ class Grade(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """A run, as it stood when it was measured."""
+    """A run, as it stood when it was measured. One that has its knobs is a checkpoint."""
 
     age: int  # in steps, or in epochs if the run counts those
     train_loss: float | None = None
     test_loss: float | None = None
     measures: Mapping[str, float] = {}
     knobs: Sequence[float] = ()  # none, if the run cannot go back to here
-    memories: "tuple[array[float], ...]" = ()  # the optimizer's; none means that it starts afresh
+    optimizer_state: "tuple[array[float], ...]" = ()  # with none, the optimizer starts afresh
     recipe: Any = None  # how it was trained since the moment before, if that can change
+    recent_losses: Sequence[float] = ()  # of the latest batches, if they give the training loss
 
     def faded(self) -> "Moment":
         """Only what the curve needs."""
-        return self._replace(knobs=(), memories=())
+        return self._replace(knobs=(), optimizer_state=(), recent_losses=())
+
+
+def with_losses(moment: Moment, losses: Sequence[float], steps: int) -> Moment:
+    """Early on the loss falls so fast that a long average would be out of date."""
+    recent = losses[-RECENT_STEPS:]
+    latest = recent[-(steps // 10 + 1) :]
+    mean = sum(latest) / len(latest) if latest else None
+    return moment._replace(train_loss=mean, recent_losses=recent)
 
 
 def next_milestone(age: int) -> int:
@@ -38,11 +48,13 @@ def next_milestone(age: int) -> int:
     return (age // gap + 1) * gap
 
 
-def extended(history: Sequence[Moment], moment: Moment) -> list[Moment]:
+def extended(
+    history: Sequence[Moment], moment: Moment, milestone_after: Callable[[int], int]
+) -> list[Moment]:
     """The last moment makes way for this one, unless it passed a milestone or ended a recipe."""
     if len(history) > 1:
         before, last = history[-2:]
-        if last.age < next_milestone(before.age) and last.recipe == moment.recipe:
+        if last.age < milestone_after(before.age) and last.recipe == moment.recipe:
             return [*history[:-1], moment]
     return [*history, moment]
 

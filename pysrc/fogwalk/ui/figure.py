@@ -63,6 +63,10 @@ class Figure:
     def tick(self, seconds: float, reduced_motion: bool) -> Redraw | None:
         """Move on by one frame, `seconds` after the last."""
 
+    def halt(self) -> None:
+        """Stop whatever it is doing, as before earlier work is brought back."""
+        self.playing = False
+
     def follow(self) -> None:
         """Catch up, after anything in this figure's group has changed."""
 

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..compiler.trainer import Trainer
-from ..training.crew import Crew, Hear
+from ..compiler import Trainer
+from ..training.workers import Cores, Report, WorkerPool
 from .store import Store
 from .work import Collection
 
@@ -29,7 +29,8 @@ class Host:
         self.work = Collection(self.store)
         self.data = data or {}
         self.downloads: dict[str, bytes] = {}
-        self.crew: Crew | None = None  # the latest, for a test to set to work
+        self.cores = Cores(self.start_pool)
+        self.pool: WorkerPool | None = None  # the latest, for a test to set to work
 
     def wake(self) -> None:
         """Ask for a frame."""
@@ -59,10 +60,10 @@ class Host:
     def download(self, name: str, content: bytes) -> None:
         self.downloads[name] = content
 
-    def start_crew(self, trainer: Trainer, hear: Hear) -> Crew:
+    def start_pool(self, trainer: Trainer, report: Report) -> WorkerPool:
         """Have a trainer's steps taken away from the page, on the machine's cores."""
-        self.crew = Crew(trainer, hear)
-        return self.crew
+        self.pool = WorkerPool(trainer, report)
+        return self.pool
 
     def warm_up(self) -> None:
         """Get ready to run the reader's code."""

@@ -65,7 +65,7 @@ class MyWork(Figure):
             if now != {key: files[key] for key in files if key.partition("/")[0] == each}:
                 self.copy_aside(each)
         for each in names:
-            self.page.figures[each].playing = False
+            self.page.figures[each].halt()
             for key in {*store.names(f"{each}/"), *(k for k in files if k.startswith(f"{each}/"))}:
                 store.put(key, files.get(key))
                 self.page.hear(key)

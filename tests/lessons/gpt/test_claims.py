@@ -24,7 +24,7 @@ def trained():
 
 def test_untrained_it_guesses_and_one_passage_is_64_guesses(trained):
     assert trained.untrained == pytest.approx([trained.learner.guessing] * 64, abs=1)
-    assert trained.learner.log.history[0].test_loss == pytest.approx(4.14, abs=0.05)
+    assert trained.learner.history[0].test_loss == pytest.approx(4.14, abs=0.05)
     assert trained.learner.tokens == 600 * 16 * 64
 
 
@@ -57,7 +57,7 @@ def test_samples_go_from_noise_to_words_and_speakers_and_copy_nothing(trained):
     assert samples[50].text.count(" ") > 3 * samples[0].text.count(" ")
     assert any(line.isupper() and line.endswith(":") for line in samples[400].text.splitlines())
     assert not any(sample.copies for sample in samples.values())
-    assert abs(trained.learner.log.train_loss - trained.learner.log.test_loss) < 0.1
+    assert abs(trained.learner.now.train_loss - trained.learner.test_loss) < 0.1
 
 
 def test_the_cover_shows_what_the_default_model_writes(trained):
@@ -66,7 +66,7 @@ def test_the_cover_shows_what_the_default_model_writes(trained):
 
 
 def test_pieces_reach_about_twice_as_far():
-    run = Visit(link=f"{SMALL}&tokens=pieces", letters=200_000).learner.run
+    run = Visit(link=f"{SMALL}&tokens=pieces", letters=200_000).learner.text_run
     assert len(run.text) / sum(len(x) for part in run.tokens for x in part) == pytest.approx(
         2, abs=0.3
     )
@@ -99,7 +99,7 @@ def test_on_two_pages_it_recites_and_its_losses_part(trained):
     assert trained.two_pages.finding.option == "up"
     assert result.history[-1].train_loss < 0.3 and result.history[-1].test_loss > 4
     assert result.sample.copied_share > 0.6
-    assert 24 < trained.recite.relay.knob_count / 3000 < 48  # "dozens for every letter"
+    assert 24 < trained.recite.reciter.knob_count / 3000 < 48  # "dozens for every letter"
     assert trained.knobs == knobs
     assert trained.reloaded().recite.table() == trained.recite.table()
 

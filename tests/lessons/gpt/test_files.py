@@ -30,7 +30,7 @@ def test_a_text_is_read_learned_and_kept(text, content):
     assert not visit.open("mine.txt", content)
     assert "read as" not in visit.train.source()
     learner = visit.train_to(50).reloaded().learner
-    assert learner.text.content == text and learner.log.test_loss < learner.guessing - 0.5
+    assert learner.text.content == text and learner.test_loss < learner.guessing - 0.5
 
 
 def test_a_guessed_encoding_is_shown_with_how_the_text_begins():
@@ -62,7 +62,7 @@ def test_a_bad_file_is_refused_with_its_cause_and_training_goes_on(
     learner = trained.learner
     trained.act("train.train")
     assert cause in trained.open(name, content, size)
-    assert trained.learner is learner and learner.running
+    assert trained.learner is learner and trained.train.training
     trained.act("train.pause")
 
 

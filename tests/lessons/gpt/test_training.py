@@ -16,7 +16,7 @@ def unbroken():
 
 
 def test_it_is_the_model_that_the_library_trains(unbroken):
-    run = TextRun.start(unbroken.learner.text.content, unbroken.learner.run.recipe)
+    run = TextRun.start(unbroken.learner.text.content, unbroken.learner.text_run.recipe)
     run.trainer.run(100)
     assert run.trainer.numbers().tobytes() == unbroken.knobs
 
@@ -24,7 +24,7 @@ def test_it_is_the_model_that_the_library_trains(unbroken):
 def test_pauses_and_reloads_change_nothing(unbroken):
     visit = Visit().train_to(25).train_to(50).reloaded().train_to(100)
     assert visit.knobs == unbroken.knobs
-    assert visit.learner.log == unbroken.learner.log
+    assert visit.learner.history == unbroken.learner.history
     assert visit.learner.samples == unbroken.learner.samples
     assert visit.reloaded(link="").train.readouts() == unbroken.train.readouts()
 
@@ -32,31 +32,45 @@ def test_pauses_and_reloads_change_nothing(unbroken):
 def test_a_pause_between_tests_shows_the_loss_of_the_knobs_as_they_stand():
     visit = Visit().train_to(2)
     visit.saved()
-    assert visit.learner.test_loss == pytest.approx(visit.learner.run.held_back_loss())
-    assert visit.learner.test_loss < visit.learner.log.history[0].test_loss
+    assert visit.learner.test_loss == pytest.approx(visit.learner.text_run.held_back_loss())
+    assert visit.learner.test_loss < visit.learner.history[0].test_loss
     assert visit.reloaded().train.readouts() == visit.train.readouts()
 
 
-def test_a_failed_crew_is_replaced_and_one_that_keeps_failing_is_reported(unbroken):
+def test_a_failed_pool_is_replaced_and_one_that_keeps_failing_is_reported(unbroken):
     visit = Visit().train_to(50)
     visit.act("train.train")
     for _ in range(3):
-        visit.host.crew.hear(None)
-    assert "keeps stopping" in visit.train.alert() and not visit.learner.running
+        visit.host.pool.report(None)
+    assert "keeps stopping" in visit.train.alert() and not visit.train.training
     visit.act("train.train")
-    visit.host.crew.hear(None)
-    visit.work(lambda: visit.learner.log.steps == 100)
+    visit.host.pool.report(None)
+    visit.work(lambda: visit.learner.now.age == 100)
     assert visit.knobs == unbroken.knobs and not visit.train.alert()
 
 
-def test_a_run_that_blows_up_keeps_its_last_good_step_and_a_lower_rate_carries_on(unbroken):
+@pytest.mark.parametrize("rate", ["1", "10"])
+def test_a_run_that_blows_up_goes_back_to_where_it_was_healthy(unbroken, rate):
     visit = Visit().train_to(50)
-    visit.act("train.set:rate", "10")
+    before = visit.train.readouts()
+    visit.act("train.set:rate", rate)
     visit.act("train.train")
     visit.work()
-    assert "lower learning rate" in visit.train.alert() and visit.learner.log.steps == 50
+    assert "back to step 50. Try a lower learning rate" in visit.train.alert()
+    assert visit.train.readouts() == visit.reloaded().train.readouts() == before
     visit.act("train.set:rate", "auto")
     assert visit.train_to(100).knobs == unbroken.knobs
+    assert visit.learner.samples == unbroken.learner.samples
+
+
+def test_after_a_rate_that_creeps_up_to_a_wreck_a_lower_one_learns():
+    visit = Visit(link="width=32&blocks=1&rate=1")
+    visit.act("train.train")
+    visit.work()
+    assert "back to step 0. Try a lower learning rate" in visit.train.alert()
+    visit = visit.reloaded()
+    visit.act("train.set:rate", "0.01")
+    assert visit.train_to(200).learner.test_loss < 2.4
 
 
 def test_a_run_ends_and_can_be_extended():
@@ -79,7 +93,7 @@ def test_another_figure_borrows_the_cores_and_gives_them_back(unbroken):
     visit.act("race.train")
     assert "waiting" in visit.train.status()
     visit.act("race.pause")
-    visit.work(lambda: visit.learner.log.steps == 100)
+    visit.work(lambda: visit.learner.now.age == 100)
     assert visit.knobs == unbroken.knobs
 
 
@@ -96,7 +110,7 @@ def test_another_figure_borrows_the_cores_and_gives_them_back(unbroken):
 def test_whatever_replaces_a_model_leaves_a_way_back(unbroken, change):
     visit = Visit().train_to(50)
     visit.act(*change)
-    assert visit.learner.log.steps == 0 and "Bring the last model back" in visit.train.source()
+    assert visit.learner.now.age == 0 and "Bring the last model back" in visit.train.source()
     visit = visit.reloaded()
     [key] = visit.studio.shelf.others()
     visit.act("own.bring_back", key)
@@ -143,7 +157,7 @@ def test_a_newcomer_stores_nothing():
 
 def test_a_link_carries_the_settings_and_a_question():
     visit = Visit(link="width=16&rate=0.005&blocks=9&question=Why%20%3Cb%3E%3F")
-    recipe = visit.learner.run.recipe
+    recipe = visit.learner.text_run.recipe
     assert (recipe.width, recipe.rate, recipe.blocks) == (16, 0.005, 2)
     assert "blocks is one of 1, 2, 3, 4" in visit.train.alert()
     assert '<option value="0.005" selected>' in visit.timeline.settings()
@@ -151,7 +165,7 @@ def test_a_link_carries_the_settings_and_a_question():
     visit.act("train.set:blocks", "1")
     assert visit.host.link == "blocks=1&width=16&rate=0.005&question=Why%20%3Cb%3E%3F"
     visit.train_to(25).act("train.follow_link", "#write-with-it")
-    assert visit.learner.log.steps == 25
+    assert visit.learner.now.age == 25
 
 
 def test_part_3_can_borrow_the_model(unbroken):

@@ -132,7 +132,7 @@ def test_nothing_breaks_in_any_order(seed):
             for call in calls:
                 visit.act(*call)
             visit.page.tick(0.02)
-            if visit.host.crew and visit.host.crew.orders:
-                visit.host.crew.work(iter([0, 1]).__next__)
+            if visit.host.pool and visit.host.pool.orders:
+                visit.host.pool.work(iter([0, 1]).__next__)
         if dice.random() < 0.15:
             visit = visit.reloaded()

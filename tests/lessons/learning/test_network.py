@@ -177,11 +177,11 @@ def test_the_receipt_follows_the_live_network(lesson):
 
 
 @pytest.mark.parametrize("activation", [Value.log, lambda x: (40 * x).exp()])
-def test_an_activation_that_breaks_stops_at_the_last_good_step(lesson, activation):
+def test_an_activation_that_breaks_goes_back_to_a_healthy_step(lesson, activation):
     lesson.act("network.use_activation", activation)
     train(lesson, "network", 50)
     assert not lesson.page.playing
-    assert "last good step" in lesson.network.status()
+    assert "went back to step" in lesson.network.status()
     lesson.assert_presentable()
     lesson.act("network.use_activation")
     assert train(lesson, "network", 200)[1] == 100

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from ...engine.batches import Batches
 from ...engine.randomness import keys_for
 from ...engine.training import Point
 from ..backend import Backend
@@ -58,6 +59,9 @@ class ArrayBackend(Backend):
         self.most_steps = min(MOST_STEPS, descent.queued, WORK_TO_A_CALL // (descent.work + 1) + 1)
         self.start(descent, descent.update)
 
+    def feed(self, batches: Batches[Point]) -> None:
+        self.examples, self.made = self._like_the_first(batches.points), {}
+
     def run(self, first_step: int, paces: "array[float]") -> Sequence[float]:
         losses = super().run(first_step, paces)
         if self.graph.checks and math.isnan(sum(losses)):
@@ -89,12 +93,7 @@ class ArrayBackend(Backend):
 
     def held_back(self, points: Sequence[Point]) -> list[bytes]:
         """Batches for the queue, whose losses add up to the mean loss of these points."""
-        examples = examples_of(points)
-        if examples.shapes != self.examples.shapes:
-            raise ValueError(
-                f"Points have the shapes {self.examples.shapes}, not {examples.shapes}."
-            )
-        examples.require(self.graph.requirements)
+        examples = self._like_the_first(points)
         places, size = range(len(points)), self.descent.capacity
         # A negative key turns dropout off.
         keys = [-key for key in islice(keys_for("scoring", 0), len(points) * self.graph.draws)]
@@ -121,6 +120,15 @@ class ArrayBackend(Backend):
         if not (self.team and self.team.is_alive()) and needs_threads(self.descent, self.cores):
             self.team = Team(self.descent, self.instance, self.cores)
         return self.team
+
+    def _like_the_first(self, points: Sequence[Point]) -> Examples:
+        examples = examples_of(points)
+        if examples.shapes != self.examples.shapes:
+            raise ValueError(
+                f"Points have the shapes {self.examples.shapes}, not {examples.shapes}."
+            )
+        examples.require(self.graph.requirements)
+        return examples
 
     def _pack(
         self, examples: Examples, places: Sequence[int], shares: list[float], keys: list[float]

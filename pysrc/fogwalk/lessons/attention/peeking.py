@@ -19,6 +19,7 @@ TRIES = 5
 
 
 class Writer(Rival):
+    title = "A model that writes stories"
     last_step, seconds, rate = 300, 4.0, 0.01
     written: tuple[Sequence[float], list[str]] = (), []
 

@@ -66,6 +66,7 @@ class OwnStory(Figure):
 
 
 class Answerer(Rival):
+    title = "A model that answers stories"
     last_step, seconds, rate, l2 = 1200, 11.0, 0.002, 1.0
 
     def __init__(self, label: str, blocks: int) -> None:

@@ -1,6 +1,5 @@
 """Two models that learn the same stories. The reader works one at a time, and sees both curves."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -11,17 +10,18 @@ from ...engine import Adam, Value, WarmThenCool, cross_entropy
 from ...training.history import Grade, Moment
 from ...training.run import Run
 from ...ui.controls import radios
-from ...ui.figure import Figure, Redraw, action, view
+from ...ui.figure import Figure, action, view
 from ...ui.markup import Html
-from ..training_figure import TrainingFigure
+from ...ui.run_figure import RunFigure
 from .models import Examiner, story_model
 from .stories import as_passages, stories
 
 BATCH_SIZE = 32
 
 
-class Rival(TrainingFigure[Run]):
+class Rival(RunFigure[Run]):
     rate: float
+    last_step: int
     l2 = 0.0
     least_stride = 8
 
@@ -52,14 +52,8 @@ class Rival(TrainingFigure[Run]):
             past = [Moment(0, knobs=flat(fresh.parameters()))]
         return Run(self.examiner.gpt, lambda: self.trainer, self.grade, past)
 
-    def tick(self, seconds: float, reduced_motion: bool) -> Redraw:
-        """Measuring and drawing cost more than a step, so it waits until several steps are due."""
-        next_due = math.sqrt(min(1, (self.steps + self.least_stride) / self.last_step))
-        if self.steps and self.progress < next_due and not reduced_motion:
-            self.progress += seconds / self.seconds
-            return Redraw.NOTHING
-        redraw = super().tick(seconds, reduced_motion)
-        return Redraw.MOVING if redraw is Redraw.ITSELF else redraw  # its pair draws it
+    def choices_made(self) -> Sequence[str]:
+        return [self.label, *super().choices_made()]
 
 
 SomeRival = TypeVar("SomeRival", bound=Rival)
@@ -79,7 +73,7 @@ class Rivals(Figure, Generic[SomeRival]):
         return self.choice
 
     def restore(self, kept: Any) -> None:
-        if kept in self.rivals and not self.chosen.playing:
+        if kept in self.rivals and not self.chosen.training:
             self.choice = kept
 
     def start(self, choice: str) -> None:

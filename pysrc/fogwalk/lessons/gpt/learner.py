@@ -1,8 +1,10 @@
 """A GPT that learns a text, and writes a sample now and then."""
 
 import math
+from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple, cast
@@ -15,15 +17,17 @@ from ...language.recipe import Recipe, TextRun
 from ...language.stages import Stages
 from ...language.texts import check_text
 from ...language.tokenizer import SINGLE_BYTES, BytePairs, Tokenizer
-from ...training.crew import Report
+from ...training.checkpoint import with_snapshot
 from ...training.history import Moment
+from ...training.run import Run, Stretch
 from ...ui.figure import Redraw
+from ...ui.host import Host
 from ...ui.slicing import Job, Work, until
-from .relay import Cores, Log, Relay
 from .samples import Sample, write_sample
 from .voice import Voice, surprise
 
 MOST_KNOBS = 2_000_000
+WORSE_THAN_GUESSING = 1.5  # times: a batch that does so badly has blown up
 # Only the last step is tested on all that is held back. The others take passages at even gaps:
 # few while the loss falls fast, and then enough to be within about 0.01.
 ROUGH_TEST, CLOSE_TEST, STEEP_STEPS = 128, 600, 600
@@ -38,92 +42,117 @@ class Text(NamedTuple):
     guessed: str = ""  # the encoding that its file was read as, if that is in doubt
 
 
-class Pupil(Relay):
-    """Only the training and the testing."""
+class GptRun(Run):
+    """Only the training and the testing. It carries on from where the text run's optimizer is."""
 
-    def __init__(self, cores: Cores, run: TextRun, log: Log | None = None) -> None:
-        super().__init__(cores, run.recipe.steps, log)
-        self.run, self.knob_count = run, len(flat(run.gpt.parameters()))
-        self.guessing = math.log(len(run.gpt.tokenizer))  # the loss of giving all an equal chance
-        self.worst_loss = 2 * self.guessing + 10
+    goal: int
+
+    def __init__(self, text_run: TextRun) -> None:
+        gpt, self.text_run, self.goal = text_run.gpt, text_run, text_run.recipe.steps
+        self.guessing = math.log(len(gpt.tokenizer))  # the loss of giving all an equal chance
+        self.worst_loss = WORSE_THAN_GUESSING * self.guessing
+        self.tests: list[list[bytes]] = []  # rough, close and whole
+        start = Moment(text_run.optimizer.steps, knobs=flat(gpt.parameters()))
+        super().__init__(gpt, lambda: text_run.trainer, past=[start])
+        self.knob_count = len(start.knobs)
 
     def prepare(self) -> Iterator[None]:
-        yield from self.run.read()
-        self.trainer = self.run.trainer
-        yield from until(self.trainer.prepare)
-        backend, held = self.trainer.array_backend, self.run.held_back
-        self.tests = []
-        for passages in ROUGH_TEST, CLOSE_TEST, len(held):
+        yield from self.text_run.read()
+        yield from super().prepare()
+        if not self.now.optimizer_state:
+            self.replace_now(with_snapshot(self.now, self.trainer.snapshot()))
+        backend, held = self.trainer.array_backend, self.text_run.held_back
+        while len(self.tests) < 3:
+            passages = (ROUGH_TEST, CLOSE_TEST, len(held))[len(self.tests)]
             self.tests.append(backend.held_back(held[:: math.ceil(len(held) / passages)]))
             yield
 
-    def next_test(self, step: int) -> int:
-        gap = 25 if step < 100 else 100 if step < STEEP_STEPS else 200 if step < 8000 else 1000
-        return (step // gap + 1) * gap
+    def next_milestone(self, age: int) -> int:
+        gap = 25 if age < 100 else 100 if age < STEEP_STEPS else 200 if age < 8000 else 1000
+        return (age // gap + 1) * gap
 
-    def tests_at(self, step: int) -> Sequence[bytes]:
+    def tests_at(self, age: int) -> Sequence[bytes]:
         rough, close, whole = self.tests
-        return whole if step == self.goal else rough if step < STEEP_STEPS else close
+        return whole if age == self.goal else rough if age < STEEP_STEPS else close
+
+    def test_here(self) -> Work[None]:
+        """Compile, and test the knobs as they stand, unless training moves on meanwhile."""
+        yield from self.prepare()
+        now, loss = self.now, 0.0
+        if now.test_loss is not None:
+            return
+        self.resume()
+        for batch in self.tests_at(now.age):
+            loss += self.trainer.array_backend.loss_on([batch])
+            yield None
+            if self.now is not now:
+                return
+        self.replace_now(now._replace(test_loss=loss))
+
+    @property
+    def test_loss(self) -> float | None:
+        """The latest that is known."""
+        return next((m.test_loss for m in reversed(self.history) if m.test_loss is not None), None)
 
     def tokens_read(self) -> int:
         """The last batch of each round of the passages may be short."""
-        recipe, passages = self.run.recipe, len(self.run.learned)
-        rounds, steps = divmod(self.log.steps, math.ceil(passages / recipe.batch_size))
+        recipe, passages = self.text_run.recipe, len(self.text_run.learned)
+        rounds, steps = divmod(self.now.age, math.ceil(passages / recipe.batch_size))
         return (rounds * passages + steps * recipe.batch_size) * recipe.context
 
 
-class Learner(Pupil):
-    def __init__(self, cores: Cores, text: Text, run: TextRun, log: Log | None = None) -> None:
-        super().__init__(cores, run, log)
-        self.text = text
+class Learner(GptRun):
+    def __init__(self, host: Host, text: Text, text_run: TextRun) -> None:
+        super().__init__(text_run)
+        self.text, gpt = text, text_run.gpt
+        self.touch: Callable[[Redraw], None] = lambda redraw: None
         self.tokens = 0  # trained on so far
         self.counting: float | None = None  # the loss of counting which token follows which
         self.samples: dict[int, Sample] = {}
-        self.tested_at_rest: dict[int, float] = {}
         self.unsampled: list[Voice] = []
-        self.sampling = Job(cores.host)
-        knobs = flat(run.gpt.parameters()).tobytes()
-        self.latest = Voice(Reader(run.gpt), Stages(run.gpt, ["chances"]), knobs, self.log.steps)
+        self.sampling, self.testing = Job(host), Job(host)
+        knobs = array("f", self.now.knobs).tobytes()
+        self.latest = Voice(Reader(gpt), Stages(gpt, ["chances"]), knobs, self.now.age)
         self.voice = self.latest  # it changes less often: with each sample, and on a pause
 
     def get_ready(self) -> Work[None]:
         yield from until(self.voice.reader.prepare)
         yield from until(self.voice.stages.prepare)
-        if not self.samples or (self.finished and self.log.steps not in self.samples):
+        if not self.samples or (self.finished and self.now.age not in self.samples):
             yield from self.sample(self.voice)
 
-    @property
-    def test_loss(self) -> float | None:
-        return self.tested_at_rest.get(self.log.steps, self.log.test_loss)
+    def rest(self) -> None:
+        """Bring what is shown of it up to date. That compiles it, so Train starts at once."""
 
-    def warm_up(self) -> None:
-        """Compile now, so that Train starts at once, and test the knobs as they stand."""
-        self.job.start(self.test_here())
+        def test() -> Work[None]:
+            with suppress(ValueError, MemoryError):  # Train will say what is wrong
+                yield from self.test_here()
+            self.touch(Redraw.MOVING)
 
-    def test_here(self) -> Iterator[None]:
-        log = self.log
-        if not (yield from self.compile()) or (log.history and log.history[-1].age == log.steps):
-            return
-        self.trainer.restore(self.now or self.trainer.snapshot())
-        backend, loss = self.trainer.array_backend, 0.0
-        for batch in self.tests_at(log.steps):
-            loss += backend.loss_on([batch])
-            yield
-        self.tested_at_rest = {log.steps: loss}  # off the curve, which no pause should change
-        log.history = log.history or [Moment(log.steps, None, loss)]
-        self.touch(Redraw.MOVING)
+        self.catch_up()
+        self.testing.start(test())
 
     def sample(self, voice: Voice) -> Work[None]:
-        learned = "".join(self.run.recipe.split(self.text.content).learned) if voice.steps else ""
+        split = self.text_run.recipe.split
+        learned = "".join(split(self.text.content).learned) if voice.steps else ""
         self.samples[voice.steps] = yield from write_sample(voice, learned)
 
     def is_sampled(self, step: int) -> bool:
         return step in (25, 50, 100, 200, 400) or step % (800 if step < 8000 else 4000) == 0
 
-    def accept(self, report: Report) -> None:
-        self.tokens = self.tokens_read()
-        self.latest = self.latest._replace(knobs=report.snapshot.arrays[0], steps=self.log.steps)
-        if report.tests and report.losses and (self.finished or self.is_sampled(self.log.steps)):
+    def accept(self, stretch: Stretch) -> None:
+        try:
+            super().accept(stretch)
+        finally:  # after a blow-up it has gone back, and so must its voices and samples
+            age, self.tokens = self.now.age, self.tokens_read()
+            self.latest = self.latest._replace(
+                knobs=array("f", self.now.knobs).tobytes(), steps=age
+            )
+            self.samples = {step: self.samples[step] for step in self.samples if step <= age}
+            if self.unsampled and self.unsampled[-1].steps > age:
+                self.unsampled = [voice for voice in self.unsampled if voice.steps <= age]
+                self.sampling.start(self.write_samples())
+        if self.finished or self.is_sampled(age):
             self.unsampled.append(self.latest)
             if len(self.unsampled) == 1:
                 self.sampling.start(self.write_samples())
@@ -136,16 +165,13 @@ class Learner(Pupil):
             del self.unsampled[0]
             self.touch(Redraw.GROUP)
 
-    def rest(self) -> None:
-        self.catch_up()
-        self.warm_up()
-
     def catch_up(self) -> None:
         self.voice = self.latest
 
     def files(self) -> dict[str, bytes]:
-        self.hand_back()
-        return self.run.files()
+        if self.now.optimizer_state:  # or else the text run has had no step to catch up with
+            self.store()
+        return self.text_run.files()
 
 
 def new_run(text: str, recipe: Recipe, like: TextRun | None = None) -> Work[TextRun]:

@@ -15,15 +15,13 @@ from .figures.surprise import Surprise
 from .figures.timeline import Timeline
 from .figures.train import Train
 from .figures.write import Write
-from .relay import Cores
 from .studio import Studio
 
 
 def make_page(host: Host) -> Page:
-    cores = Cores(host)
-    studio = Studio(cores)
+    studio = Studio(host)
     train, write = Train("train", studio), Write(studio)
-    recite, race, assistant = Recite(cores), Race(cores), Assistant(cores)
+    recite, race, assistant = Recite(host), Race(host), Assistant(host)
     return Page(
         host,
         {

@@ -1,15 +1,14 @@
 """A small GPT reads the book of dragons, and is then tuned on questions with their answers."""
 
-from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...compiler import Trainer
 from ...engine import Adam, WarmThenCool
 from ...language.gpt import GPT
 from ...language.reading import Reader
+from ...training.run import Run
 from ...ui.slicing import Work, until
 from . import dragons
-from .relay import Cores, Relay
 
 READING_STEPS, TUNING_STEPS = 600, 120
 LONGEST_REPLY = 12  # words
@@ -20,25 +19,20 @@ class Reply(NamedTuple):
     chance: float  # of the word that it was least sure of
 
 
-class Course(Relay):
-    def __init__(self, cores: Cores, steps: int, make: Callable[[], Trainer]) -> None:
-        self.make = make
-        super().__init__(cores, steps)
-
-    def prepare(self) -> Iterator[None]:
-        self.trainer = self.make()
-        yield from until(self.trainer.prepare)
-
-
-class Student:
-    def __init__(self, cores: Cores, seed: int = 0) -> None:
+class Schooling:
+    def __init__(self, seed: int = 0) -> None:
         self.book, self.seed = dragons.book(), seed
         self.words = dragons.vocabulary(self.book)
         self.gpt = GPT(self.words, dragons.CONTEXT, width=32, blocks=2, heads=2, seed=seed)
-        self.courses = {
-            "read": Course(cores, READING_STEPS, self.reading),
-            "tuned": Course(cores, TUNING_STEPS, self.tuning),
-        }
+        self.runs: dict[str, Run] = {}
+
+    def run_for(self, stage: str) -> Run:
+        """Each sets out from the model as the stage before has left it."""
+        if stage not in self.runs:
+            is_reading = stage == "read"
+            self.runs[stage] = Run(self.gpt, self.reading if is_reading else self.tuning)
+            self.runs[stage].goal = READING_STEPS if is_reading else TUNING_STEPS
+        return self.runs[stage]
 
     def reading(self) -> Trainer:
         points = [dragons.point([], self.words.encode(paragraph)) for paragraph in self.book]

@@ -14,11 +14,12 @@ from ...language import folders, saving
 from ...language.recipe import Recipe, TextRun, notes_in
 from ...language.tokenizer import BytePairs
 from ...language.words import as_bytes
-from ...training.history import Moment
+from ...training.checkpoint import pack_curve, unpack_curve
+from ...training.history import with_losses
+from ...ui.host import Host
 from ...ui.store import Store
 from .learner import MOST_KNOBS, Learner, Text
 from .lent import LATEST_MODEL
-from .relay import Cores, Log
 from .samples import Sample
 
 VERSION = 1
@@ -39,23 +40,28 @@ class Guest(Learner):
     def files(self) -> dict[str, bytes]:
         return dict(self.original)
 
+    def rest(self) -> None:
+        """There is nothing to test it on."""
 
-def opened(cores: Cores, files: saving.Files, text: Text) -> Learner:
+
+def opened(host: Host, files: saving.Files, text: Text) -> Learner:
     """With no content to its text, it is a guest."""
     learner: Learner
     if text.content:
         run = TextRun.resume(text.content, files)
-        learner = Learner(cores, text, run, Log(run.optimizer.steps))
+        learner = Learner(host, text, run)
     else:
         gpt, is_ours = saving.from_files(files), wanted_text(files)
         steps = saving.optimizer_from(files, gpt).steps if is_ours else 0
         pieces = len(gpt.tokenizer) if isinstance(gpt.tokenizer, BytePairs) else None
         recipe = Recipe(blocks=len(gpt.blocks), width=gpt.width, pieces=pieces)
         recipe = notes_in(files)[0] if is_ours else recipe
-        learner = Guest(cores, text, TextRun("", recipe, gpt, recipe.optimizer(gpt)), Log(steps))
+        optimizer = recipe.optimizer(gpt)
+        optimizer.steps = steps
+        learner = Guest(host, text, TextRun("", recipe, gpt, optimizer))
         learner.original = files
-    recipe, context = learner.run.recipe, learner.run.gpt.context
-    learner.tokens = learner.log.steps * recipe.batch_size * context
+    recipe, context = learner.text_run.recipe, learner.text_run.gpt.context
+    learner.tokens = learner.now.age * recipe.batch_size * context
     if (
         learner.knob_count > MOST_KNOBS
         or context > LONGEST_CONTEXT
@@ -77,20 +83,19 @@ def wanted_text(files: saving.Files) -> str | None:
 
 
 def card_of(learner: Learner) -> Card:
-    log = learner.log
     return {
         "version": VERSION,
         "name": learner.text.name,
         "guessed": learner.text.guessed,
-        "text": None if isinstance(learner, Guest) else learner.run.text_checksum,
-        "blocks": len(learner.run.gpt.blocks),
-        "width": learner.run.gpt.width,
+        "text": None if isinstance(learner, Guest) else learner.text_run.text_checksum,
+        "blocks": len(learner.text_run.gpt.blocks),
+        "width": learner.text_run.gpt.width,
         "knobs": learner.knob_count,
-        "recipe": list(learner.run.recipe),
-        "steps": log.steps,
+        "recipe": list(learner.text_run.recipe),
+        "steps": learner.now.age,
         "tokens": learner.tokens,
-        "history": [list(moment[:3]) for moment in log.history],
-        "recent": log.recent,
+        "history": pack_curve(learner.history),
+        "recent": list(learner.now.recent_losses),
         "counting": learner.counting,
         "samples": [[step, *sample] for step, sample in learner.samples.items()],
     }
@@ -127,19 +132,22 @@ class Shelf:
         content = record.decode("utf-8", "surrogatepass") if isinstance(record, bytes) else ""
         return Text(card["name"], content, card["guessed"])
 
-    def take_down(self, cores: Cores, key: str) -> Learner:
+    def take_down(self, host: Host, key: str) -> Learner:
         card, content = self.cards().get(key), self.store.get(FILES + key)
         if not card or not isinstance(content, bytes):
             raise ValueError("That model is no longer in this browser.")
-        learner = opened(cores, folders.unzipped(content), self.text(card))
-        steps = learner.log.steps  # a tab can close between writing the files and the card
-        learner.log.history = [Moment(*each) for each in card["history"] if each[0] <= steps]
+        learner = opened(host, folders.unzipped(content), self.text(card))
+        steps = learner.now.age  # a tab can close between writing the files and the card
+        learner.history = unpack_curve(card["history"])
+        tested = next((m.test_loss for m in learner.history if m.age == steps), None)
+        now = with_losses(learner.now._replace(test_loss=tested), card["recent"], steps)
+        learner.replace_now(now)
         learner.samples = {at: Sample(*rest) for at, *rest in card["samples"] if at <= steps}
-        learner.log.recent, learner.counting = card["recent"], card["counting"]
+        learner.counting = card["counting"]
         learner.tokens = card["tokens"] if card["steps"] == steps else learner.tokens
         return learner
 
-    def put_up(self, learner: Learner) -> Iterator[None]:
+    def put_up(self, learner: Learner, training: bool = False) -> Iterator[None]:
         """Store it if it has changed. Nothing is written until after the last pause."""
         card = card_of(learner)
         if card != self.stored:
@@ -148,7 +156,7 @@ class Shelf:
             content = folders.zipped(files, compressed=False)
             yield
             self.write(learner, card, content)
-        if not learner.running:
+        if not training:
             self.lend()
 
     def write(self, learner: Learner, card: Card, content: bytes) -> None:

@@ -1,7 +1,7 @@
 """The reader's model, which most of the page's figures share, and every way of changing it."""
 
 from asyncio import Lock
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from time import perf_counter
 
@@ -11,10 +11,11 @@ from ...language.recipe import Recipe
 from ...language.words import as_bytes
 from ...ui.asked import question_in, with_question
 from ...ui.figure import Redraw
+from ...ui.host import Host
 from ...ui.refusal import Refusal
 from ...ui.slicing import Job, Work, in_slices
+from ...ui.training_figure import TrainingFigure
 from .learner import Learner, Text, counting_loss, new_run
-from .relay import Cores
 from .settings import (
     DEFAULTS,
     STEPS,
@@ -33,15 +34,15 @@ SAVE_SECONDS = 3  # and ten more for each million knobs
 class Studio:
     learner: Learner
     plays: Text
+    figure: TrainingFigure  # the one that trains it
 
-    def __init__(self, cores: Cores) -> None:
-        self.cores, self.host, self.shelf = cores, cores.host, Shelf(cores.host.store)
-        self.touch: Callable[[Redraw], None] = lambda redraw: None
+    def __init__(self, host: Host) -> None:
+        self.host, self.shelf = host, Shelf(host.store)
         self.settings = DEFAULTS
         self.question = self.notice = ""
         self.replaced: str | None = None  # the shelf's key for the model that last made way
         self.changes: list[str] = []  # what each change that is under way is doing
-        self.in_turn, self.wants_training = Lock(), False
+        self.in_turn = Lock()
         self.saving, self.saved = Job(self.host), 0.0
 
     async def begin(self, plays: str) -> None:
@@ -62,36 +63,19 @@ class Studio:
     @property
     def identity(self) -> list[object]:
         """What stays the same through one model's training."""
-        run = self.learner.run
+        run = self.learner.text_run
         return [run.text_checksum, self.learner.knob_count, len(run.gpt.tokenizer), run.recipe.seed]
 
     # Training
 
-    @property
-    def training(self) -> bool:
-        return self.wants_training or self.learner.running
-
-    def train(self) -> None:
-        if self.changes:
-            self.wants_training = True
-            return
-        if self.learner.finished:
-            self.extend()
-        self.require_text()
-        self.replaced, self.notice, self.saved = None, "", perf_counter()
-        self.learner.start()
-
-    def pause(self) -> None:
-        self.wants_training = False
-        self.learner.stop()
-
     def extend(self) -> None:
         self.require_text()
-        learner, run = self.learner, self.learner.run
-        learner.goal = max(learner.goal, learner.log.steps) + STEPS
+        learner, run = self.learner, self.learner.text_run
+        learner.goal = max(learner.goal, learner.now.age) + STEPS
         run.recipe = run.recipe._replace(steps=learner.goal)
         run.optimizer.schedule = run.recipe.schedule()
-        learner.reconsider()
+        self.figure.suspend()
+        self.figure.resume()
         self.heard(Redraw.GROUP)
 
     def require_text(self) -> None:
@@ -102,11 +86,15 @@ class Studio:
             )
 
     def heard(self, redraw: Redraw) -> None:
-        gap = SAVE_SECONDS + self.learner.knob_count / 1e5 if self.learner.running else 0
+        self.save_soon()
+        self.figure.touch(redraw)
+
+    def save_soon(self) -> None:
+        training = self.figure.training
+        gap = SAVE_SECONDS + self.learner.knob_count / 1e5 if training else 0
         if perf_counter() >= self.saved + gap and not self.is_untouched:
             self.saved = perf_counter()
-            self.saving.start(self.shelf.put_up(self.learner))
-        self.touch(redraw)
+            self.saving.start(self.shelf.put_up(self.learner, training))
 
     def save(self) -> None:
         """At once."""
@@ -120,8 +108,8 @@ class Studio:
     def is_untouched(self) -> bool:
         """As a newcomer finds it, so there is nothing to store."""
         learner = self.learner
-        is_default = learner.text == self.plays and learner.run.recipe == DEFAULTS.recipe()
-        return is_default and not learner.log.steps and not self.shelf.key
+        is_default = learner.text == self.plays and learner.text_run.recipe == DEFAULTS.recipe()
+        return is_default and not learner.now.age and not self.shelf.key
 
     # Other models
 
@@ -129,9 +117,9 @@ class Studio:
     async def changing(self, doing: str) -> AsyncIterator[None]:
         """Training waits meanwhile, and then goes on with whichever model is there."""
         self.changes.append(doing)
-        self.wants_training, self.notice = self.training, ""
-        self.learner.stop()
-        self.touch(Redraw.GROUP)
+        self.notice = ""
+        self.figure.suspend()
+        self.figure.touch(Redraw.GROUP)
         try:
             async with self.in_turn:
                 yield
@@ -141,9 +129,7 @@ class Studio:
             self.changes.remove(doing)
             if not self.changes:
                 self.show_settings()
-                wanted, self.wants_training = self.wants_training, False
-                if wanted and not isinstance(self.learner, Guest):
-                    self.learner.start()
+                self.figure.resume()
 
     async def replace(self, making: Work[Learner], key: str | None = None) -> None:
         """The old model goes on the shelf, and only once the new one is sure to work."""
@@ -160,20 +146,20 @@ class Studio:
         self.learner, learner.touch = learner, self.heard
         self.shelf.hold(key if key in self.shelf.cards() else None, card_of(learner))
         if len(self.changes) <= 1:  # a later change may have chosen others
-            self.settings = nearest_settings(learner.run.recipe)
-        if not isinstance(learner, Guest):
-            learner.warm_up()
+            self.settings = nearest_settings(learner.text_run.recipe)
+        self.figure.trouble = ""
+        learner.rest()
 
     def fresh(self, text: Text, recipe: Recipe, like: Learner | None = None) -> Work[Learner]:
-        run = yield from new_run(text.content, recipe, like.run if like else None)
-        learner = Learner(self.cores, text, run)
-        same = like.counting if like and like.run.tokens is run.tokens else None
+        run = yield from new_run(text.content, recipe, like.text_run if like else None)
+        learner = Learner(self.host, text, run)
+        same = like.counting if like and like.text_run.tokens is run.tokens else None
         learner.counting = same or (yield from counting_loss(run))
         yield from learner.get_ready()
         return learner
 
     def from_shelf(self, key: str) -> Work[Learner]:
-        learner = self.shelf.take_down(self.cores, key)
+        learner = self.shelf.take_down(self.host, key)
         yield from learner.get_ready()
         return learner
 
@@ -183,10 +169,10 @@ class Studio:
         cards = (card for card in self.shelf.cards().values() if wanted and card["text"] == wanted)
         texts = [*offered, *map(self.shelf.text, cards)]
         text = next((t for t in texts if checksum(as_bytes(t.content)) == wanted), None)
-        learner = opened(self.cores, files, text or Text(name, ""))
+        learner = opened(self.host, files, text or Text(name, ""))
         if text:
-            yield from learner.run.read()
-            learner.counting = yield from counting_loss(learner.run)
+            yield from learner.text_run.read()
+            learner.counting = yield from counting_loss(learner.text_run)
         yield from learner.get_ready()
         return learner
 
@@ -214,14 +200,15 @@ class Studio:
         """A new rate takes hold in the same model. Anything else needs a new one."""
         self.settings = settings
         async with self.changing("Building the model"):
-            run = self.learner.run
+            run = self.learner.text_run
             now = nearest_settings(run.recipe)
             if now._replace(rate=self.settings.rate) != self.settings:
                 await self.start_over()
             elif now != self.settings:
                 self.require_text()
                 run.recipe = run.recipe._replace(rate=self.settings.rate)
-                run.optimizer.rate, self.learner.trouble = run.recipe.full_rate(), ""
+                run.optimizer.rate, self.figure.trouble = run.recipe.full_rate(), ""
+                self.learner.go_to(self.learner.now)
                 self.save()
 
     async def follow_link(self, link: str) -> None:
@@ -232,7 +219,7 @@ class Studio:
             self.notice = notice
 
     def show_settings(self) -> None:
-        self.settings = nearest_settings(self.learner.run.recipe)
+        self.settings = nearest_settings(self.learner.text_run.recipe)
         link = with_question(write_link(self.settings), self.question)
         if link or keys_in(self.host.link):
             self.host.set_link(link)

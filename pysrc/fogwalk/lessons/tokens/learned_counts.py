@@ -12,7 +12,7 @@ from ..question import Experiment, Finding
 from .counting import table_of
 from .grid import labels, page_of, shaded
 from .models import ScoreTable
-from .training import CorpusRun, ListFigure, Recipe
+from .training import CorpusRun, ListFigure, Settings
 
 LEVEL = 0.02  # two losses that are closer than this are called the same
 
@@ -33,7 +33,8 @@ class TableRun(CorpusRun):
 
 
 class LearnedCounts(ListFigure):
-    recipe = Recipe(steps=1000, batch_size=256, rate=0.025)
+    title = "A table of scores"
+    settings = Settings(steps=1000, batch_size=256, rate=0.025)
     kind = TableRun
     measure, measure_name, style = "train_loss", "loss", "loss"
 

@@ -17,14 +17,15 @@ from ..question import Experiment, Finding
 from .atlas import Atlas, at, islands, kind_of, seats, tethers
 from .counting import last, table_of
 from .models import MapModel
-from .training import ListFigure, Recipe
+from .training import ListFigure, Settings
 
 NEURONS = 64
 DISC, NUDGE = 8, 4  # percent of the map: the room for a letter, and an arrow key's move
 
 
 class LetterMap(ListFigure):
-    recipe = Recipe(steps=3000, batch_size=128, rate=0.02, l2=0.02)
+    title = "A map of letters"
+    settings = Settings(steps=3000, batch_size=128, rate=0.02, l2=0.02)
     seconds = 6
     chosen = "b"
     moved: dict[int, Place]
@@ -65,7 +66,7 @@ class LetterMap(ListFigure):
         """A changed map is measured when this is asked for, and not at every move of a drag."""
         if self.moved and self.moved_loss is None:
             self.moved_loss = self.run.grade(self.knobs).test_loss
-            self.run.go_to(self.run.now)  # the trainer has been shown other knobs
+            self.run.drop_steps()  # the trainer has been shown other knobs
         return super().loss if self.moved_loss is None else self.moved_loss
 
     def keep(self) -> object:
@@ -75,7 +76,7 @@ class LetterMap(ListFigure):
     def restore(self, kept: Any) -> None:
         run, moved, loss = kept or (None, [], None)
         super().restore(run)
-        if self.steps and not self.playing:
+        if self.steps and not self.training:
             self.moved, self.moved_loss = {token: (x, y) for token, (x, y) in moved}, loss
 
     def chances(self, start: bytes) -> Sequence[float]:

@@ -12,16 +12,16 @@ from ...engine import Adam, WarmThenCool
 from ...training.history import Grade, Moment
 from ...training.run import Run
 from ...ui.controls import readout
-from ...ui.figure import view
+from ...ui.figure import Redraw, view
 from ...ui.markup import Html, join
 from ...ui.numbers import fixed
-from ..training_figure import TrainingFigure
+from ...ui.run_figure import RunFigure
 from .corpus import Corpus, guesses
 from .material import Material
 from .models import MapModel, ScoreTable, surprise_at_last
 
 
-class Recipe(NamedTuple):
+class Settings(NamedTuple):
     steps: int
     batch_size: int
     rate: float
@@ -32,14 +32,20 @@ class CorpusRun(Run):
     """A run on one corpus. Nothing is compiled until it takes a step."""
 
     def __init__(
-        self, model: ScoreTable | MapModel, corpus: Corpus, recipe: Recipe, past: Sequence[Moment]
+        self,
+        model: ScoreTable | MapModel,
+        corpus: Corpus,
+        settings: Settings,
+        past: Sequence[Moment],
     ) -> None:
         self.corpus, self.context, knobs = corpus, model.context, model.parameters()
 
         def make_trainer() -> Trainer:
-            adam = Adam(knobs, recipe.rate, l2=recipe.l2, schedule=WarmThenCool(recipe.steps, 10))
+            adam = Adam(
+                knobs, settings.rate, l2=settings.l2, schedule=WarmThenCool(settings.steps, 10)
+            )
             points = guesses(corpus.learned, model.context)
-            return Trainer(model, points, adam, surprise_at_last, recipe.batch_size, seed=0)
+            return Trainer(model, points, adam, surprise_at_last, settings.batch_size, seed=0)
 
         even = math.log(len(corpus.tokens))  # the loss of equal scores, whatever comes next
         self.first = past[-1] if past else Moment(0, even, even, knobs=flat(knobs))
@@ -57,13 +63,14 @@ class CorpusRun(Run):
         return Grade(None, self.trainer.array_backend.loss_on(self.held))
 
 
-class ListFigure(TrainingFigure[CorpusRun]):
-    recipe: Recipe
+class ListFigure(RunFigure[CorpusRun]):
+    settings: Settings
     kind = CorpusRun
     measure, measure_name, style = "test_loss", "held-back loss", "dashed"
 
     def __init__(self, name: str, material: Material) -> None:
-        self.material, self.last_step = material, self.recipe.steps
+        self.material, self.last_step = material, self.settings.steps
+        self.rests_on = (material.name,)
         super().__init__(name)
 
     def new_model(self, tokens: int) -> ScoreTable | MapModel:
@@ -71,10 +78,22 @@ class ListFigure(TrainingFigure[CorpusRun]):
 
     def new_run(self, past: Sequence[Moment]) -> CorpusRun:
         corpus = self.material.corpus
-        return self.kind(self.new_model(len(corpus.tokens)), corpus, self.recipe, past)
+        return self.kind(self.new_model(len(corpus.tokens)), corpus, self.settings, past)
 
     def premise(self) -> str:
         return str(self.material.corpus.checksum)
+
+    def choices_made(self) -> Sequence[str]:
+        whose = "our" if self.material.own is None else "your"
+        return [
+            f"{whose} {len(self.run.corpus.as_typed):,} {self.material.lines}",
+            *super().choices_made(),
+        ]
+
+    def tick(self, seconds: float, reduced_motion: bool) -> Redraw:
+        """No other figure of its group shows its run."""
+        has_moved = super().tick(seconds, reduced_motion) is Redraw.MOVING
+        return Redraw.ITSELF if has_moved else Redraw.NOTHING
 
     def train_afresh(self) -> None:
         if self.steps:
@@ -106,13 +125,13 @@ class ListFigure(TrainingFigure[CorpusRun]):
         """The loss so far, against a level `mark`. The axis is close around that."""
         places = places_of(self.run.history, self.measure)
         low = min(mark, *(loss for _, loss in places))
-        high = max(mark, places[-1][1] if self.steps > self.recipe.steps / 5 else 0) + headroom
+        high = max(mark, places[-1][1] if self.steps > self.settings.steps / 5 else 0) + headroom
         gap = round_up(headroom / 5)
         up = Scale(
             gap * math.floor(low / gap - 0.5), gap * math.ceil(high / gap), self.measure_name
         )
-        chart = Chart(Scale(0, self.recipe.steps, "steps"), up)
-        line = chart.line([(0, mark), (self.recipe.steps, mark)], "chance thin")
+        chart = Chart(Scale(0, self.settings.steps, "steps"), up)
+        line = chart.line([(0, mark), (self.settings.steps, mark)], "chance thin")
         label = chart.text(
             0, mark, f"{name}: {fixed(mark, 3)}", dx=4, dy="1.15em", class_="halo chance"
         )

@@ -13,16 +13,18 @@ from .counting import best_table, last, write
 from .fan import Fan
 from .material import name_list
 from .models import MapModel
-from .training import ListFigure, Recipe
+from .training import ListFigure, Settings
 
 CONTEXT, NUMBERS = 6, 8
 
 
 class Wider(ListFigure):
-    recipe = Recipe(steps=5000, batch_size=128, rate=0.005, l2=0.03)
+    title = "A wider network for names"
+    settings = Settings(steps=5000, batch_size=128, rate=0.005, l2=0.03)
     seconds = 3
     numbers_each, chosen = NUMBERS, "a"
     hurried, least_stride = True, 40
+    frame_seconds = 0.01
 
     def new_model(self, tokens: int) -> MapModel:
         return MapModel(tokens, CONTEXT, NUMBERS, neurons=128, seed=self.seed)

@@ -10,7 +10,7 @@ from ...ui.refusal import shortened
 from .atlas import Atlas, at, islands, seats
 from .models import MapModel
 from .stories import KIND_OF
-from .training import ListFigure, Recipe
+from .training import ListFigure, Settings
 
 HEIGHT, LONGEST = 5, 10  # of a label: in percent of the map, and in letters
 
@@ -20,7 +20,8 @@ def width_of(label: str) -> int:
 
 
 class WordMap(ListFigure):
-    recipe = Recipe(steps=3000, batch_size=128, rate=0.01, l2=0.5)
+    title = "A map of words"
+    settings = Settings(steps=3000, batch_size=128, rate=0.01, l2=0.5)
     seconds = 6
 
     def new_model(self, tokens: int) -> MapModel:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import Any
 
+from ...training.checkpoint import pack_state
 from ...training.history import Moment
-from ...training.records import packed
 from ..data.dataset import Data
 from ..learning.bench import Experiment
 from ..learning.encoder import encoder_for
@@ -16,7 +16,7 @@ from ..settings.links import as_texts
 
 FORMAT, VERSION = "fogwalk-run", 2
 MOST_MOMENTS, MOST_RUN_BYTES = 2000, 60_000_000
-REWIND_NUMBERS = 500_000  # knobs and memories of earlier moments: under 3 MB of text
+REWIND_NUMBERS = 500_000  # knobs and optimizer state of earlier moments: under 3 MB of text
 
 
 def write_run(experiment: Experiment) -> str:
@@ -29,15 +29,15 @@ def write_run(experiment: Experiment) -> str:
         for inputs, neurons in pairwise(sizes)
     ]
     del described["moments"][-1]["state"]
-    memories = [list(memory) for memory in history[-1].memories]
-    return as_json(described | {"data": data_part(data), "layers": layers, "optimizer": memories})
+    state = [list(part) for part in history[-1].optimizer_state]
+    return as_json(described | {"data": data_part(data), "layers": layers, "optimizer": state})
 
 
 def outline_of(experiment: Experiment, most_numbers: int) -> dict[str, Any]:
     """Everything but the data. As many moments keep their knobs as `most_numbers` allows."""
     history = experiment.history[-MOST_MOMENTS:]
     whole = [moment.age for moment in history if moment.knobs]
-    room = most_numbers // (len(history[-1].knobs) * (1 + len(history[-1].memories)))
+    room = most_numbers // (len(history[-1].knobs) * (1 + len(history[-1].optimizer_state)))
     kept = {*whole[:: len(whole) // (room + 1) + 1], whole[-1]}
     return {
         "format": FORMAT,
@@ -57,7 +57,7 @@ def moment_part(moment: Moment) -> dict[str, object]:
     if moment.recipe and moment.recipe.then_edited:
         part["edited"] = True
     if moment.knobs:
-        part["state"] = list(map(packed, (moment.knobs, *moment.memories)))
+        part["state"] = pack_state(moment)
     return part
 
 

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from ...compiler import LARGEST_FLOAT32, flat
+from ...compiler import LARGEST_FLOAT32, RUNAWAY, flat
+from ...training.checkpoint import unpack_state
 from ...training.history import Moment
-from ...training.records import unpacked
-from ...training.run import RUNAWAY
 from ...ui.refusal import Refusal
 from ..data.dataset import Data, drawn, from_rows
 from ..learning.bench import Experiment
@@ -86,8 +85,8 @@ def read_version_2(document: dict[str, Any], settings: Settings, data: Data) -> 
             trained_with, notices = read_settings(texts)
             require(not notices, "its history has settings that are unknown here")
             recipe = Hyperparameters.of(trained_with)._replace(then_edited=bool(part.get("edited")))
-        knobs, *memories = map(unpacked, part.get("state", [""]))
-        return Moment(part["epoch"], train, test, {}, knobs, tuple(memories), recipe)
+        moment = Moment(part["epoch"], train, test, recipe=recipe)
+        return unpack_state(moment, part.get("state", [""]))
 
     scalings = [Scaling(*pair) for pair in document["scalings"]]
     usable = all(are_numbers(by, 2 * LARGEST) and by.unit > SMALLEST**2 for by in scalings)
@@ -109,13 +108,15 @@ def with_layers(experiment: Experiment, document: dict[str, Any]) -> Experiment:
     *before, last = experiment.history
     if last.knobs:
         return experiment
-    layers, memories = document["layers"], document["optimizer"]
+    layers, state = document["layers"], document["optimizer"]
     shape = [[len(neuron["weights"]) for neuron in layer] for layer in layers]
     wanted = [[inputs] * neurons for inputs, neurons in pairwise(sizes_of(experiment))]
     require(shape == wanted, "its weights do not fit its network")
     knobs = [x for layer in layers for n in layer for x in (*n["weights"], n["bias"])]
     require(are_numbers(knobs, RUNAWAY), "a weight is not a usable number")
-    last = last._replace(knobs=array("f", knobs), memories=tuple(array("f", m) for m in memories))
+    last = last._replace(
+        knobs=array("f", knobs), optimizer_state=tuple(array("f", m) for m in state)
+    )
     return experiment._replace(history=[*before, last])
 
 
@@ -126,16 +127,16 @@ def checked(experiment: Experiment) -> Experiment:
     in_order = all(type(age) is int for age in ages) and ages == sorted(set(ages))
     require(in_order and ages[0] >= 0 and ages[-1] < 10**15, "its epochs are out of order")
     require(len(history) <= MOST_MOMENTS, "its history is too long")
-    for age, train, test, _, knobs, memories, recipe in history:
+    for age, train, test, _, knobs, state, recipe, _ in history:
         losses = [loss for loss in (train, test) if loss is not None]
         require(are_numbers(losses, LARGEST_FLOAT32), "its losses are not numbers")
         require(len(knobs) in (0, count), "its weights do not fit its network")
         require(math.hypot(*knobs) < RUNAWAY, "a weight is not a usable number")
         require(recipe is not None or not age, "it does not say how it was trained")
         optimizer = (recipe.applied_to(settings) if recipe else settings).optimizer
-        fits = all(len(memory) == count and math.isfinite(sum(memory)) for memory in memories)
+        fits = all(len(part) == count and math.isfinite(sum(part)) for part in state)
         remembered = len(OPTIMIZERS[optimizer].make.blank_memory)
-        require(fits and len(memories) in (0, remembered), "its optimizer state does not fit")
+        require(fits and len(state) in (0, remembered), "its optimizer state does not fit")
     return experiment
 
 

@@ -1,10 +1,9 @@
 """When to train, how much to a frame, and when to stop."""
 
 import math
-from time import perf_counter
 
 from ...training.history import has_levelled_off
-from ...training.run import BlewUp
+from ...training.steppers import InFrame
 from ...ui.numbers import counted
 from ..messages import Messages, explain_divergence
 from .bench import Bench
@@ -16,6 +15,7 @@ PASSING_FRAMES = 120
 class Coach:
     def __init__(self, bench: Bench, messages: Messages) -> None:
         self.bench, self.messages = bench, messages
+        self.stepper = InFrame(self.hear)
         self.goal: float = 0  # the epoch to train to
         self.passing_frames = 0
 
@@ -34,6 +34,7 @@ class Coach:
         return self.passing_frames > 0
 
     def meet_new_run(self, carry_on: bool) -> None:
+        self.stepper.stop()
         self.goal = math.inf if carry_on and self.training else 0
         self.passing_frames = PASSING_FRAMES if self.training else 0
         self.messages.say("")
@@ -48,6 +49,7 @@ class Coach:
     def pause(self, reason: str = "Paused") -> None:
         self.bench.finish_building()
         self.goal = self.passing_frames = 0
+        self.stepper.stop()
         self.messages.say(f"{reason} after {counted(self.bench.run.now.age, 'epoch')}.")
 
     def work(self) -> None:
@@ -56,18 +58,15 @@ class Coach:
             return self.bench.build_for_a_frame()
         self.passing_frames -= 1
         run, settings = self.bench.run, self.bench.plan.settings
-        deadline = perf_counter() + TRAINING_SECONDS[settings.speed]
+        self.stepper.start(run)
         goal = self.goal if settings.speed == "max" else run.now.age + 1
-        try:
-            while self.busy and run.now.age < goal and perf_counter() < deadline:
-                before = run.now
-                run.work(goal, deadline)
-                if run.now is before:
-                    continue
-                if run.now.age == self.goal:
-                    self.pause()
-                elif settings.stops_when_level and has_levelled_off(run.history):
-                    self.pause("The loss levelled off")
-        except BlewUp:
+        self.stepper.work(goal, TRAINING_SECONDS[settings.speed])
+
+    def hear(self, error: Exception | None) -> None:
+        run, settings = self.bench.run, self.bench.plan.settings
+        if error or run.now.age == self.goal:
             self.pause()
+        elif settings.stops_when_level and has_levelled_off(run.history):
+            self.pause("The loss levelled off")
+        if error:
             self.messages.warn(explain_divergence(settings, run.now.age))

@@ -10,9 +10,8 @@ from ...compiler import Column, Trainer
 from ...engine import MLP
 from ...engine.optimizers import pruning
 from ...training.gauge import Gauge
-from ...training.history import Moment, next_milestone
+from ...training.history import Moment
 from ...training.run import Run
-from ...ui.pace import Pace
 from ..settings.parts import OPTIMIZERS
 from ..settings.schema import SETTINGS, TRAINING, Settings
 from .plane import Plane
@@ -40,7 +39,7 @@ class TaskRun(Run):
     model: MLP
 
     def __init__(self, task: Task, model: MLP, gauge: Gauge, past: Sequence[Moment] = ()) -> None:
-        self.task, self.gauge, self.pace = task, gauge, Pace()
+        self.task, self.gauge = task, gauge
         self.plane = Plane(task, task.data.axes)
         self.settings, self.recipe = task.settings, Hyperparameters.of(task.settings)
         # With no cycle, a run's compiled code is freed the moment that the run is replaced.
@@ -66,27 +65,26 @@ class TaskRun(Run):
         optimizer.rate = settings.rate
         optimizer.l1, optimizer.l2 = settings.penalty_for("L1"), settings.penalty_for("L2")
 
-    def memories(self) -> "tuple[array[float], ...]":
-        """Another optimizer's memories are of no use to this one, but stay with their moment."""
+    def optimizer_state(self) -> "tuple[array[float], ...]":
+        """Another optimizer's state is of no use to this one, but stays with its moment."""
         trained_with = (self.now.recipe or self.recipe).applied_to(self.settings)
-        return self.now.memories if trained_with.optimizer == self.settings.optimizer else ()
+        is_same = trained_with.optimizer == self.settings.optimizer
+        return self.now.optimizer_state if is_same else ()
 
     def set_knob(self, index: int, number: float) -> None:
         knobs = array("f", self.now.knobs)
         knobs[index] = number
         self.set_knobs(knobs)
         recipe = (self.now.recipe or self.recipe)._replace(then_edited=True)
-        self.now = self.history[-1] = self.now._replace(recipe=recipe)
+        self.replace_now(self.now._replace(recipe=recipe))
+        self.go_to(self.now)
 
     def look_along(self, axes: tuple[int, ...]) -> None:
         self.plane = Plane(self.task, axes)
 
-    def work(self, goal: float, deadline: float) -> None:
-        """Train toward the epoch `goal`, until the next measurement or the `deadline`."""
-        if not self.taken:
-            epochs = max(FEWEST_EPOCHS, self.pace.affordable(deadline) // self.steps_each)
-            self.next_stop = min(self.now.age + epochs, next_milestone(self.now.age))
-        self.pace.train(self, int(min(self.next_stop, goal)), deadline)
+    def next_stop(self, affordable: int) -> float:
+        epochs = max(FEWEST_EPOCHS, affordable // self.steps_each)
+        return min(self.now.age + epochs, self.next_milestone(self.now.age))
 
     def survey(self, knobs: Column, neurons: range, size: int) -> Sequence[Column]:
         """What some neurons say at each pixel of a square picture."""

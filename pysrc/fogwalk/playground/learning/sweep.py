@@ -1,11 +1,10 @@
 """The same network, from the same start, trained at one learning rate after another."""
 
 from collections.abc import Iterator
-from time import perf_counter
 from typing import NamedTuple
 
 from ...training.history import Moment
-from ...training.run import BlewUp
+from ...training.steppers import InFrame
 from .run import TaskRun
 
 RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)
@@ -21,15 +20,17 @@ def sweep(like: TaskRun, epochs: int, trials: dict[float, Trial]) -> Iterator[No
     """Fills in `trials`, and yields after each frame's share of the work."""
     run, settings = TaskRun(like.task, like.task.new_model(), like.gauge), like.settings
     start = run.now
+
+    def hear(error: Exception | None) -> None:
+        trials[run.settings.rate] = Trial(run.now, diverged=bool(error))
+        if error or run.now.age == epochs:
+            stepper.stop()
+
+    stepper = InFrame(hear)
     for rate in RATES:
         run.go_to(start)
         run.retune(settings._replace(rate=rate))
-        try:
-            while run.now.age < epochs:
-                yield
-                deadline = perf_counter() + SECONDS_A_FRAME
-                while run.now.age < epochs and perf_counter() < deadline:
-                    run.work(epochs, deadline)
-                trials[rate] = Trial(run.now)
-        except BlewUp:
-            trials[rate] = Trial(run.now, diverged=True)
+        stepper.start(run)
+        while stepper.run:
+            yield
+            stepper.work(epochs, SECONDS_A_FRAME)

@@ -1,22 +1,22 @@
 """One model's replies, before and after it is tuned to answer."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ....ui.controls import button, select
-from ....ui.figure import Redraw, action, view
+from ....ui.figure import action, view
+from ....ui.host import Host
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import NOTHING
 from ....ui.refusal import quoted
-from ....ui.slicing import Work
 from ....ui.tables import row, table
+from ....ui.training_figure import TrainingFigure
+from ....ui.work import Label
 from ...question import Experiment, Finding
 from ..dragons import COACHED, DRAGONS, PROMPTS, STRANGERS, TOPICS, UNCOACHED, fact, statement
-from ..relay import Cores
-from ..schooling import Reply, Student
+from ..schooling import Reply, Schooling
 from .parts import manuscript
-from .side import SideFigure
 
 STAGES = {"read": "After reading", "tuned": "After tuning"}
 GROUPS = {
@@ -33,39 +33,41 @@ VERDICTS = {
 }
 
 
-class Assistant(SideFigure):
+class Assistant(TrainingFigure):
+    on_workers = True
     replies: dict[str, dict[str, Reply]]  # by stage, and then by prompt
 
-    def __init__(self, cores: Cores) -> None:
-        super().__init__(cores)
+    def __init__(self, host: Host) -> None:
+        super().__init__("assistant", host)
         self.dragon, self.form = COACHED[0], "home"
-        self.reset()
+        self.begin()
+
+    def begin(self) -> None:
+        self.wanted, self.replies = "read", {}
+        self.schooling: Schooling | None = None
+        self.passed: list[str] = []  # the stages that its model has been through
 
     def keep(self) -> object:
+        """Replies and no knobs. The same seed makes the same model again in seconds."""
         return [self.dragon, self.form, self.replies]
 
     def restore(self, kept: Any) -> None:
         dragon, form, replies = kept
-        if not self.running and dragon in DRAGONS and form in PROMPTS:
-            self.reset()
+        if not self.training and dragon in DRAGONS and form in PROMPTS:
+            self.clear()
             self.dragon, self.form = dragon, form
             self.replies = {s: {p: Reply(*r) for p, r in replies[s].items()} for s in replies}
 
-    @action
-    def reset(self) -> None:
-        self.pause()
-        self.relay, self.wanted = None, "read"
-        self.student: Student | None = None
-        self.done: list[str] = []  # the stages that this student has been through
-        self.replies = {}
+    def work_label(self) -> Label | None:
+        stages = [STAGES[stage].lower() for stage in STAGES if stage in self.replies]
+        return Label("Replies about dragons", stages, 5 * len(stages)) if stages else None
 
     @action
     def teach(self, stage: str) -> None:
         """Tuning needs a model that has read the book, so it sees to that first."""
         if stage not in self.replies:
             self.wanted = max(self.wanted, stage, key=[*STAGES].index)
-            if not self.running:
-                self.build(self.go_on())
+            self.train()
 
     @action
     def ask(self, what: str, choice: str) -> None:
@@ -74,26 +76,17 @@ class Assistant(SideFigure):
         else:
             self.form = choice
 
-    def go_on(self) -> Work[None]:
-        self.student = student = self.student or Student(self.cores)
-        for stage, course in student.courses.items():
-            yield None
-            if not course.finished:
-                return self.start(course)
-            if stage not in self.done:
-                course.hand_back()
-                self.replies[stage] = yield from student.replies()
-                self.done.append(stage)
+    def plan(self) -> Iterator[object]:
+        self.schooling = schooling = self.schooling or Schooling()
+        for stage in STAGES:
+            if stage not in self.passed:
+                yield None
+                yield (run := schooling.run_for(stage))
+                run.model_now()
+                self.replies[stage] = yield from schooling.replies()
+                self.passed.append(stage)
             if stage == self.wanted:
-                break
-        self.building.drop()
-        self.touch(Redraw.GROUP)
-
-    def heard(self, redraw: Redraw) -> None:
-        if redraw is Redraw.GROUP and self.relay and self.relay.finished:
-            self.relay = None
-            self.build(self.go_on())
-        self.touch(redraw)
+                return
 
     def reply(self, stage: str, dragon: str, form: str) -> Reply:
         return self.replies[stage][PROMPTS[form].format(dragon)]
@@ -146,10 +139,10 @@ class Assistant(SideFigure):
 
     @view
     def status(self) -> str:
-        if self.hold_up():
-            return self.hold_up()
-        if self.running:
-            return "Tuning…" if self.done and self.wanted == "tuned" else "Reading the book…"
+        if self.hold_up:
+            return self.hold_up
+        if self.training:
+            return "Tuning…" if self.passed and self.wanted == "tuned" else "Reading the book…"
         return ("Its knobs are random.", "It has read the book.", "It is tuned.")[len(self.replies)]
 
     @view

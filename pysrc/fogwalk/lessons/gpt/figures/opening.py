@@ -67,7 +67,7 @@ class Opening(Figure):
 
     @action
     async def bring_back(self, key: str) -> None:
-        self.studio.pause()
+        self.studio.figure.halt()
         async with self.studio.changing("Fetching that model"):
             await self.studio.bring_back(key)
 

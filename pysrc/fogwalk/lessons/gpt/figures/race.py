@@ -1,7 +1,7 @@
 """Models of four sizes, each given the same seconds of the machine's time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ....draw.chart import Chart, Scale, round_up, svg
@@ -9,18 +9,19 @@ from ....draw.curves import Line, draw_lines
 from ....engine import WarmThenCool
 from ....language.limits import count_knobs
 from ....language.recipe import LIMITS, Recipe, TextRun
-from ....training.crew import Report
+from ....training.run import Stretch
+from ....training.workers import OnWorkers
 from ....ui.controls import radios
-from ....ui.figure import Redraw, action, drawing, view
+from ....ui.figure import action, drawing, view
+from ....ui.host import Host
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import NOTHING, fixed
 from ....ui.slicing import Work
 from ....ui.tables import row, table
-from ...buttons import train_buttons
+from ....ui.training_figure import TrainingFigure
+from ....ui.work import Label
 from ...question import Experiment, Finding
-from ..learner import Pupil, new_run
-from ..relay import Cores
-from .side import SideFigure
+from ..learner import GptRun, new_run
 
 SIZES = {"Tiny": (1, 16), "Small": (2, 32), "Medium": (2, 64), "Large": (4, 128)}
 LAP, MOST_LAPS = 4, 15  # seconds for each, and how often
@@ -34,98 +35,108 @@ class Mark(NamedTuple):
     loss: float
 
 
-class Runner(Pupil):
+class Runner(GptRun):
     """Its clock runs only while it takes steps, so compiling and testing cost it nothing."""
 
-    def __init__(self, cores: Cores, run: TextRun) -> None:
-        super().__init__(cores, run)
-        run.optimizer.schedule = WarmThenCool(run.recipe.steps, WARM_UP)
-        self.seconds = self.allowed = 0.0
+    def __init__(self, text_run: TextRun) -> None:
+        super().__init__(text_run)
+        text_run.optimizer.schedule = WarmThenCool(text_run.recipe.steps, WARM_UP)
         self.marks: list[Mark] = []
 
     def allow(self, seconds: float) -> None:
-        self.allowed, self.goal = seconds, self.run.recipe.steps
+        self.allowed, self.goal = seconds, self.text_run.recipe.steps
 
-    def next_test(self, step: int) -> int:
+    def next_milestone(self, age: int) -> int:
         test = 10
-        while test <= step:
+        while test <= age:
             test += test // 2
         return test
 
-    def tests_at(self, step: int) -> Sequence[bytes]:
+    def tests_at(self, age: int) -> Sequence[bytes]:
         return self.tests[0]  # the same rough one for all
 
-    def accept(self, report: Report) -> None:
-        self.seconds += report.seconds
-        if report.tests:
-            self.marks.append(Mark(round(self.seconds, 3), self.log.steps, sum(report.tests)))
-        if self.speed and self.ordered < self.goal:  # once the last step is ordered, it stands
-            affordable = round(self.speed * (self.allowed - self.seconds))
-            self.goal = max(self.log.steps + affordable, self.ordered + 1)
+    def accept(self, stretch: Stretch) -> None:
+        super().accept(stretch)
+        if self.now.test_loss is not None:
+            self.marks.append(Mark(round(self.seconds, 3), self.now.age, self.now.test_loss))
 
 
-class Race(SideFigure):
+class Race(TrainingFigure):
     needs = ("plays.txt",)
-    marks: dict[str, list[Mark]]
+    on_workers, train_label = True, "Race"
+    stepper: OnWorkers
 
-    def __init__(self, cores: Cores) -> None:
-        super().__init__(cores)
+    def __init__(self, host: Host) -> None:
+        super().__init__("race", host)
         self.across = "seconds"
-        self.reset()
+        self.begin()
 
     def receive(self, name: str, content: bytes) -> None:
         self.plays, self.letters = content, len(set(content.decode()))
 
+    def begin(self) -> None:
+        self.laps = 0
+        self.runners: dict[str, Runner] = {}
+        self.marks: dict[str, list[Mark]] = {}
+        self.queue: list[str] = []  # those who have still to run this lap
+        self.settled: tuple[int, dict[str, list[Mark]] | None] = 0, None  # at the last lap's end
+
     def keep(self) -> object:
-        return [self.across, self.laps, self.marks if self.laps and not self.queue else None]
+        """Results and no knobs."""
+        return [self.across, *self.settled]
 
     def restore(self, kept: Any) -> None:
         across, laps, marks = kept
-        if not self.runners and not self.running and across in ACROSS:
-            self.across, self.laps = across, int(laps) if marks else 0
-            self.marks = {name: [Mark(*m) for m in marks[name]] for name in SIZES} if marks else {}
+        if not self.training and across in ACROSS:
+            marks = marks and {name: [Mark(*mark) for mark in marks[name]] for name in SIZES}
+            self.across = across
+            if (settled := (int(laps) if marks else 0, marks)) != self.settled:
+                self.clear()
+                self.settled, self.laps, self.marks = settled, settled[0], marks or {}
 
-    @action
-    def reset(self) -> None:
-        self.pause()
-        self.relay, self.laps = None, 0
-        self.runners: dict[str, Runner] = {}
-        self.marks = {}
-        self.queue: list[str] = []  # those who have still to run this lap
+    def work_label(self) -> Label | None:
+        laps, marks = self.settled
+        if not marks:
+            return None
+        losses = (f"{name} {fixed(marks[name][-1].loss)}" for name in SIZES)
+        return Label("A race of four GPTs", [f"{laps * LAP} seconds each", *losses], 4 * laps * LAP)
 
-    @action
-    def train(self) -> None:
-        if self.running:
-            return
-        if not self.queue:
-            if not self.runners or self.laps == MOST_LAPS:
-                self.reset()
-            self.laps, self.queue, self.relay = self.laps + 1, list(SIZES), None
-        self.build(self.next_turn())
+    @property
+    def done(self) -> bool:
+        return bool(self.winner()) and (not self.runners or self.laps == MOST_LAPS)
 
     @action
     def plot(self, across: str) -> None:
         self.across = across
 
-    def next_turn(self) -> Work[None]:
-        name = self.queue[0]
-        if name not in self.runners:
-            like = next((runner.run for runner in self.runners.values()), None)
-            blocks, width = SIZES[name]
-            recipe = Recipe(LIMITS["steps"], blocks, width)
-            run = yield from new_run(like.text if like else self.plays.decode(), recipe, like)
-            self.runners[name] = Runner(self.cores, run)
-            self.marks[name] = self.runners[name].marks
-        self.runners[name].allow(self.laps * LAP)
-        self.start(self.runners[name])
-
-    def heard(self, redraw: Redraw) -> None:
-        if redraw is Redraw.GROUP and self.relay and self.relay.finished:
-            self.relay = None
+    def plan(self) -> Iterator[object]:
+        if not self.queue:
+            self.laps, self.queue = self.laps + 1, list(SIZES)
+        while self.queue:
+            name = self.queue[0]
+            runner = self.runners.get(name) or (yield from self.new_runner(name))
+            self.runners[name], self.marks[name] = runner, runner.marks
+            runner.allow(self.laps * LAP)
+            yield runner
             del self.queue[0]
-            if self.queue:
-                self.build(self.next_turn())
-        self.touch(redraw)
+        self.settled = self.laps, {name: list(marks) for name, marks in self.marks.items()}
+
+    def new_runner(self, name: str) -> Work[Runner]:
+        like = next((runner.text_run for runner in self.runners.values()), None)
+        recipe = Recipe(LIMITS["steps"], *SIZES[name])
+        runner = Runner(
+            (yield from new_run(like.text if like else self.plays.decode(), recipe, like))
+        )
+        yield from runner.test_here()
+        runner.marks.append(Mark(0.0, 0, runner.test_loss or 0.0))
+        return runner
+
+    def moved_on(self) -> None:
+        """Once a runner's last step has been ordered, it stands."""
+        runner, ordered = self.runners[self.queue[0]], self.stepper.ordered
+        if runner.speed and ordered < runner.goal:
+            affordable = round(runner.speed * (runner.allowed - runner.seconds))
+            runner.goal = max(runner.now.age + affordable, ordered + 1)
 
     def winner(self) -> str | None:
         is_over = self.laps and not self.queue
@@ -152,7 +163,7 @@ class Race(SideFigure):
 
     @view
     def controls(self) -> Html:
-        buttons = tag("div", train_buttons("race", self.running, "Race"), class_="row even")
+        buttons = tag("div", self.buttons(), class_="row even")
         return join(buttons, radios("Compare them by", "race.plot", ACROSS, self.across))
 
     @drawing
@@ -190,8 +201,8 @@ class Race(SideFigure):
 
     @view
     def status(self) -> str:
-        if self.hold_up() or self.running:
-            return self.hold_up() or f"It is {self.queue[0]}’s turn."
+        if self.hold_up or self.training:
+            return self.hold_up or f"It is {next(iter(self.queue or SIZES))}’s turn."
         if winner := self.winner():
             goes_on = self.runners and self.laps < MOST_LAPS
             more = f"Race again to give each {LAP} more." if goes_on else "Race to start again."

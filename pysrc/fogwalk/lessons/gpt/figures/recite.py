@@ -1,25 +1,26 @@
 """The same model and the same steps, on less and less text."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ....draw.chart import Scale, svg
 from ....draw.curves import draw_lines, run_lines
 from ....draw.tokens import percent
 from ....language.recipe import Recipe
+from ....training.checkpoint import pack_curve, unpack_curve
 from ....training.history import Moment
 from ....ui.controls import radios
 from ....ui.figure import Redraw, action, drawing, view
+from ....ui.host import Host
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import NOTHING, fixed, fixed_or_dash
-from ....ui.slicing import Work
 from ....ui.tables import row, table
-from ...buttons import train_buttons
+from ....ui.training_figure import TrainingFigure
+from ....ui.work import Label
 from ...question import Experiment, Finding
 from ..learner import Learner, Text, new_run
-from ..relay import Cores
 from ..samples import Sample
 from .parts import key, loss_frame, sample_box, with_copies
-from .side import SideFigure
 
 RECIPE = Recipe(steps=600)
 AMOUNTS = {"page": "Two pages", "act": "One act", "all": "All the plays"}
@@ -39,73 +40,78 @@ class Result(NamedTuple):
 
 
 class Reciter(Learner):
-    def next_test(self, step: int) -> int:
-        gap = 25 if step < 200 else 50
-        return (step // gap + 1) * gap
+    def next_milestone(self, age: int) -> int:
+        gap = 25 if age < 200 else 50
+        return (age // gap + 1) * gap
 
     def is_sampled(self, step: int) -> bool:
         return step in (100, 200, 300, 400)
 
 
-class Recite(SideFigure):
+class Recite(TrainingFigure):
     needs = ("plays.txt",)
+    on_workers = True
 
-    def __init__(self, cores: Cores) -> None:
-        super().__init__(cores)
+    def __init__(self, host: Host) -> None:
+        super().__init__("recite", host)
         self.amount = "page"
         self.results: dict[str, Result] = {}
+        self.reciter: Reciter | None = None
 
     def receive(self, name: str, content: bytes) -> None:
         self.plays = content
 
     def keep(self) -> object:
         whole = {name: result for name, result in self.results.items() if result.is_whole}
-        kept = {name: [[m[:3] for m in r.history], r.sample] for name, r in whole.items()}
+        kept = {name: [pack_curve(r.history), r.sample] for name, r in whole.items()}
         return [self.amount, kept]
 
     def restore(self, kept: Any) -> None:
         amount, results = kept
-        if not self.running and amount in AMOUNTS:
-            self.amount, self.relay = amount, None
+        if not self.training and amount in AMOUNTS:
+            self.amount, self.reciter = amount, None
             self.results = {
-                name: Result([Moment(*m) for m in history], RECIPE.steps, Sample(*sample))
+                name: Result(unpack_curve(history), RECIPE.steps, Sample(*sample))
                 for name, (history, sample) in results.items()
             }
+
+    def work_label(self) -> Label | None:
+        whole = [AMOUNTS[amount].lower() for amount in AMOUNTS if self.whole_result(amount)]
+        return Label("GPTs that read more or less", whole, 10 * len(whole)) if whole else None
 
     @action
     def choose(self, amount: str) -> None:
         if amount != self.amount:
-            was_running = self.running
-            self.pause()
-            self.amount, self.relay = amount, None
-            if was_running:
-                self.train()
+            self.suspend()
+            self.amount, self.reciter = amount, None
+            self.resume()
 
-    @action
-    def train(self) -> None:
-        if self.relay and not self.relay.finished:
-            self.relay.start()
-        elif not self.running:
-            self.reset()
-            self.build(self.make())
+    @property
+    def done(self) -> bool:
+        return not self.training and bool(self.whole_result(self.amount))
 
-    @action
-    def reset(self) -> None:
-        self.pause()
-        self.relay = None
+    def begin(self) -> None:
+        self.reciter = None
         self.results.pop(self.amount, None)
 
-    def make(self) -> Work[None]:
-        text, letters = self.plays.decode(), LETTERS[self.amount]
-        text = text[text.find(FIRST_LINE) :][:letters] if letters else text
-        reciter = Reciter(self.cores, Text("", text), (yield from new_run(text, RECIPE)))
-        yield from reciter.get_ready()
-        self.start(reciter)
+    def plan(self) -> Iterator[object]:
+        if not self.reciter and not self.whole_result(self.amount):
+            text, letters = self.plays.decode(), LETTERS[self.amount]
+            text = text[text.find(FIRST_LINE) :][:letters] if letters else text
+            reciter = Reciter(self.host, Text("", text), (yield from new_run(text, RECIPE)))
+            yield from reciter.get_ready()
+            yield from reciter.test_here()
+            self.reciter, reciter.touch = reciter, self.notice_sample
+        yield self.reciter
 
-    def heard(self, redraw: Redraw) -> None:
-        if isinstance(self.relay, Reciter):
-            latest = max(self.relay.samples.items())
-            self.results[self.amount] = Result(self.relay.log.history, *latest)
+    def moved_on(self) -> None:
+        if self.reciter:
+            self.results[self.amount] = Result(
+                self.reciter.history, *max(self.reciter.samples.items())
+            )
+
+    def notice_sample(self, redraw: Redraw) -> None:
+        self.moved_on()
         self.touch(redraw)
 
     def whole_result(self, amount: str) -> Result | None:
@@ -133,7 +139,7 @@ class Recite(SideFigure):
     @view
     def controls(self) -> Html:
         amounts = radios("How much it reads", "recite.choose", AMOUNTS, self.amount)
-        return join(amounts, tag("div", train_buttons("recite", self.running), class_="row even"))
+        return join(amounts, tag("div", self.buttons(), class_="row even"))
 
     @drawing
     def curves(self) -> Html:
@@ -167,8 +173,8 @@ class Recite(SideFigure):
 
     @view
     def status(self) -> str:
-        if self.hold_up() or self.running:
-            return self.hold_up() or "Training…"
+        if self.hold_up or self.training:
+            return self.hold_up or "Training…"
         if result := self.whole_result(self.amount):
             return f"Finished. It copied {percent(result.sample.copied_share)} of this sample."
         return "Press Train."

@@ -64,7 +64,7 @@ class ToScale(Figure):
             bar = tag("i", style=f"width:{self.share(knobs):.2%}")
             return tag("li", tag("p", label), tag("div", bar, class_="ruled"))
 
-        gpt = self.studio.learner.run.gpt
+        gpt = self.studio.learner.text_run.gpt
         yours = Build(len(gpt.tokenizer), gpt.context, gpt.width, len(gpt.blocks))
         ticks = [1e3, 1e6, 1e9] if self.ruler == "log" else [60e9, 120e9, 180e9]
         labels = (tag("span", in_words(tick)) for tick in ticks)
@@ -80,7 +80,7 @@ class ToScale(Figure):
             words += f" Yours has read {in_words(learner.tokens)}."
         if not learner.speed:
             return f"{words} Train yours, to see how long this machine would need for GPT-3."
-        recipe = learner.run.recipe
+        recipe = learner.text_run.recipe
         pace = learner.speed * recipe.batch_size * recipe.context * learner.knob_count
         years = count_knobs(*FAMOUS["GPT-3"]) * GPT3_TOKENS / pace / YEAR
         about = in_words(float(f"{years:.1g}"))

@@ -25,7 +25,7 @@ class Timeline(Figure):
         self.studio = studio
 
     def label(self, step: int) -> Html:
-        losses = {moment.age: moment.test_loss for moment in self.studio.learner.log.history}
+        losses = {moment.age: moment.test_loss for moment in self.studio.learner.history}
         loss = tag("span", fixed_or_dash(losses[step])) if step in losses else None
         return join(tag("b", f"Step {step:,}"), " ", loss)
 
@@ -54,7 +54,7 @@ class Timeline(Figure):
     def settings(self) -> Html:
         """A link or a saved model may have a value that is not among the usual choices."""
         studio = self.studio
-        now = studio.settings if studio.changes else Settings.of(studio.learner.run.recipe)
+        now = studio.settings if studio.changes else Settings.of(studio.learner.text_run.recipe)
         return join(
             select(LABELS[name], f"train.set:{name}", {x: x for x in (*OPTIONS[name], text)}, text)
             for name, text in now.texts().items()

@@ -1,5 +1,8 @@
 """The reader's model as it trains: its controls, and its two losses."""
 
+from collections.abc import Iterator
+from time import perf_counter
+
 from ....draw.chart import Chart, Scale, round_up, svg
 from ....draw.curves import draw_lines, run_lines
 from ....ui.asked import asked
@@ -8,10 +11,11 @@ from ....ui.figure import action, aside, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import counted, fixed, fixed_or_dash
 from ....ui.refusal import quoted
-from ...buttons import train_buttons
+from ....ui.training_figure import TrainingFigure
 from ...question import Experiment, Finding
 from ..settings import STEPS
 from ..shelf import Guest
+from ..studio import Studio
 from .opening import Opening
 from .parts import key, level, loss_frame
 
@@ -19,30 +23,56 @@ LINES = {"loss": "training loss", "dashed": "held-back loss", "dot": "a sample"}
 WIDE_GAP = 0.5  # between the two losses
 
 
-class Train(Opening):
+class Train(Opening, TrainingFigure):
     needs = ("plays.txt",)
+    on_workers = True
+
+    def __init__(self, name: str, studio: Studio) -> None:
+        Opening.__init__(self, name, studio)
+        TrainingFigure.__init__(self, name, studio.host)
+        studio.figure = self
 
     def receive(self, name: str, content: bytes) -> None:
         self.plays = content.decode()
 
     async def get_ready(self) -> None:
-        self.studio.touch = self.touch
         await self.studio.begin(self.plays)
 
     def leave(self) -> None:
         self.studio.save()
 
+    def plan(self) -> Iterator[object]:
+        if not isinstance(learner := self.studio.learner, Guest):
+            yield from learner.test_here() if not learner.now.age else ()
+            yield learner
+
+    def resume(self) -> None:
+        if not self.studio.changes:  # the last of them calls this again
+            super().resume()
+
+    def moved_on(self) -> None:
+        self.studio.save_soon()
+
+    def halt(self) -> None:
+        was_training = self.training
+        super().halt()
+        if was_training:
+            self.studio.learner.rest()
+            self.studio.save_soon()
+
     @action
     def train(self) -> None:
-        self.studio.train()
+        studio = self.studio
+        if not studio.changes:
+            studio.require_text()
+            if studio.learner.finished:
+                studio.extend()
+            studio.replaced, studio.notice, studio.saved = None, "", perf_counter()
+        super().train()
 
     @action
-    def pause(self) -> None:
-        self.studio.pause()
-
-    @action
-    async def reset(self) -> None:
-        self.studio.pause()
+    async def reset(self) -> None:  # type: ignore[override]
+        self.halt()
         async with self.studio.changing("Building the model"):
             await self.studio.start_over()
 
@@ -64,8 +94,8 @@ class Train(Opening):
             learner = self.studio.learner
             if (counting := learner.counting) is None:
                 return Finding(None, "This model came without its text, so nothing can be counted.")
-            history = learner.log.history
-            step = next((m.age for m in history if (m.test_loss or 0) < counting), None)
+            history = learner.history
+            step = next((m.age for m in history if (m.test_loss or counting) < counting), None)
             if step is not None and history[0].age == 0:
                 option = "early" if step <= learner.goal / 5 else "late"
                 story = f"It had passed counting by step {step:,} of {learner.goal:,}."
@@ -88,18 +118,14 @@ class Train(Opening):
 
     @view
     def alert(self) -> str:
-        return self.problem or self.studio.notice or self.studio.learner.trouble
-
-    @view
-    def buttons(self) -> Html:
-        return train_buttons("train", self.studio.training)
+        return self.problem or self.studio.notice or self.trouble
 
     @view
     def progress(self) -> Html:
         learner = self.studio.learner
-        steps, goal = learner.log.steps, max(learner.goal, learner.log.steps)
+        steps, goal = learner.now.age, max(learner.goal, learner.now.age)
         words = f"Step {steps:,} of {goal:,}"
-        if learner.crew and learner.speed:
+        if self.stepper.run and not self.stepper.waiting and learner.speed:
             words += f", {duration((goal - steps) / learner.speed)} left"
         bar = tag("progress", value=steps, max=goal, aria_label="Steps taken")
         return join(bar, tag("span", words, class_="number"))
@@ -107,19 +133,18 @@ class Train(Opening):
     @view
     def bar(self) -> Html:
         """For figures further down, so that nobody need scroll back."""
-        if self.studio.training:
+        if self.training:
             return button("Pause", "train.pause")
-        is_new = not self.studio.learner.log.steps
+        is_new = not self.studio.learner.now.age
         return button("Train", "train.train", class_="primary" if is_new else None)
 
     @view
     def readouts(self) -> Html:
         learner = self.studio.learner
-        log = learner.log
         return join(
-            readout("training loss", "train-loss", fixed_or_dash(log.train_loss), "loss"),
+            readout("training loss", "train-loss", fixed_or_dash(learner.now.train_loss), "loss"),
             readout("held-back loss", "test-loss", fixed_or_dash(learner.test_loss)),
-            readout("steps", "steps", f"{log.steps:,}"),
+            readout("steps", "steps", f"{learner.now.age:,}"),
             readout("tokens read", "tokens", f"{learner.tokens:,}"),
             readout("knobs", "knobs", f"{learner.knob_count:,}"),
         )
@@ -127,28 +152,30 @@ class Train(Opening):
     @view
     def status(self) -> str:
         studio, learner = self.studio, self.studio.learner
-        log = learner.log
         if studio.changes:
             return f"{studio.changes[0]}…"
         if isinstance(learner, Guest):
             return f"{quoted(learner.text.name)} can write. To train it further, open its text."
-        if learner.waiting:
-            return "It is waiting while another figure trains."
-        if learner.running:
+        if self.stepper.waiting:
+            return self.hold_up
+        if self.training:
             return "Training. You can read on, or switch to another tab."
-        if not log.steps:
+        if not learner.now.age:
             return "Its knobs are still random. Press Train."
         if not learner.finished:
-            return f"Paused at step {log.steps:,}."
-        if log.train_loss is not None and (log.test_loss or 0) > log.train_loss + WIDE_GAP:
+            return f"Paused at step {learner.now.age:,}."
+        if (
+            learner.now.train_loss is not None
+            and (learner.test_loss or 0) > learner.now.train_loss + WIDE_GAP
+        ):
             return "Finished. The two losses are far apart, so a longer text would help it."
         return f"Finished. Train again for {STEPS:,} more steps: the loss rises before it falls."
 
     def chart(self) -> Chart:
         learner = self.studio.learner
-        reach = min(round_up(max(learner.log.steps, 200)), max(learner.goal, learner.log.steps))
+        reach = min(round_up(max(learner.now.age, 200)), max(learner.goal, learner.now.age))
         levels = learner.guessing, learner.counting or learner.guessing
-        return loss_frame(run_lines(learner.log.history), Scale(0, reach, "steps"), *levels)
+        return loss_frame(run_lines(learner.history), Scale(0, reach, "steps"), *levels)
 
     @aside
     def axes(self) -> Html:
@@ -162,7 +189,7 @@ class Train(Opening):
     @aside
     def curves(self) -> Html:
         learner, chart = self.studio.learner, self.chart()
-        history = learner.log.history
+        history = learner.history
         sampled = (moment for moment in history if moment.age in learner.samples)
         dots = (chart.dot(m.age, m.test_loss or 0, "ringed", 4) for m in sampled)
         return svg(draw_lines(chart, run_lines(history)), dots)

@@ -1,5 +1,6 @@
 """The 2-8-8-1 network, and what the reader can change about it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ....draw.chart import svg
@@ -17,6 +18,7 @@ HURRIED = 25  # steps a frame
 
 
 class Network(TrainableClassifier):
+    title = "A network of two layers"
     squash = True
     own_activation: Activation = None
     own_formula: Any = None  # the same, as plain data
@@ -26,11 +28,15 @@ class Network(TrainableClassifier):
         activation = (self.own_activation or Value.tanh) if self.squash else None
         return MLP(SIZES, seed=0, activation=activation)
 
+    def choices_made(self) -> Sequence[str]:
+        activation = "your own activation" if self.own_activation else "tanh"
+        return [self.data.title, activation if self.squash else "no squash"]
+
     def keep(self) -> dict[str, Any]:
         return {"choices": [self.data_key, self.squash, self.own_formula], **super().keep()}
 
     def restore(self, kept: Any) -> None:
-        if not self.playing and kept["choices"] != self.keep()["choices"]:
+        if not self.training and kept["choices"] != self.keep()["choices"]:
             key, squash, formula = kept["choices"]
             data, activation = DATA_SETS[key], None
             if formula:
@@ -39,23 +45,27 @@ class Network(TrainableClassifier):
                 activation = as_function(read(*formula))
             self.data_key, self.squash = key, bool(squash)
             self.own_activation, self.own_formula = activation, formula
-            self.begin(data)
+            self.data = data
+            self.clear()
         super().restore(kept)
 
     @action
     def choose_data(self, key: str) -> None:
-        self.data_key = key
-        self.begin(DATA_SETS[key])
+        self.put_aside()
+        self.data_key, self.data = key, DATA_SETS[key]
+        self.clear()
 
     @action
     def set_squash(self, squash: bool) -> None:
+        self.put_aside()
         self.squash = squash
-        self.reset()
+        self.clear()
 
     @action
     def use_activation(self, activation: Activation = None, formula: Any = None) -> None:
-        self.own_activation, self.own_formula = activation, formula
-        self.set_squash(True)
+        self.put_aside()
+        self.own_activation, self.own_formula, self.squash = activation, formula, True
+        self.clear()
 
     @action
     def set_hurry(self, hurry: bool) -> None:

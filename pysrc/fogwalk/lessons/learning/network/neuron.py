@@ -1,11 +1,9 @@
 """One neuron: a fence to place by hand, and then to train."""
 
 import math
-from collections.abc import Sequence
 
 from ....draw.chart import Scale, svg
 from ....engine import MLP, Neuron
-from ....training.history import Moment
 from ....ui.controls import slider
 from ....ui.figure import action, drawing, view
 from ....ui.markup import Html, join
@@ -23,29 +21,28 @@ FAIR_TRIAL = 300  # steps
 
 
 class OneNeuron(TrainableClassifier):
+    title = "One neuron"
+
     def new_model(self) -> MLP:
         model = MLP([2, 1])
         for knob, number in zip(model.parameters(), START, strict=True):
             knob.data = number
         return model
 
-    def start_run(self, past: Sequence[Moment] = ()) -> None:
-        super().start_run(past)
-        self.on_trial = False
-
-    def tick(self, seconds: float, reduced_motion: bool) -> None:
-        super().tick(seconds, reduced_motion)
-        if self.on_trial and self.steps >= FAIR_TRIAL:
-            self.playing = self.on_trial = False
+    def halt(self) -> None:
+        super().halt()
+        self.last_step = math.inf  # only the question's trial has an end
 
     @property
     def neuron(self) -> Neuron:
         return self.model.layers[0].neurons[0]
 
     def set_knobs(self, *numbers: float) -> None:
+        self.put_aside()
+        self.halt()
         for knob, number in zip(self.run.parameters, numbers, strict=True):
             knob.data = round(RANGE.clamp(number), 2)
-        self.start_run()
+        self.open_run(())
 
     @action
     def set_knob(self, number: float, index: str) -> None:
@@ -68,8 +65,8 @@ class OneNeuron(TrainableClassifier):
     def one_is_not_enough(self) -> Experiment:
         def run() -> None:
             self.reset()
+            self.last_step = FAIR_TRIAL
             self.train()
-            self.on_trial = True
 
         def observe() -> Finding | None:
             if self.steps < FAIR_TRIAL:

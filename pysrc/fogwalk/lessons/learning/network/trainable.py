@@ -6,94 +6,81 @@ from typing import Any
 
 from ....compiler import Trainer
 from ....engine import MLP, Adam
+from ....training.checkpoint import pack
 from ....training.history import Moment
-from ....training.records import keep_run, past_of
-from ....training.run import BlewUp, Run
-from ....ui.controls import readout
+from ....training.run import Run
+from ....ui.controls import button, readout
 from ....ui.figure import action, view
 from ....ui.markup import Html, join
 from ....ui.numbers import counted, fixed
-from ...buttons import train_buttons
+from ....ui.run_figure import RunFigure
 from .classifier import Classifier
-from .data import DAYS, DataSet, points_of
+from .data import DAYS, points_of
 
 RATE = 0.01
 
 
-class TrainableClassifier(Classifier):
+class TrainableClassifier(Classifier, RunFigure[Run]):
     data = DAYS
     steps_a_frame = 1  # slow enough to watch the shape form
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.reset()
+    frame_seconds = 1.0  # it never needs them, so a frame always takes just that many steps
+    blow_up = (
+        "It went back to step {age:,}. A later one gave numbers that are too large or undefined, "
+        "as the log of a negative is. Try another activation."
+    )
 
     def new_model(self) -> MLP:
         raise NotImplementedError
 
-    def begin(self, data: DataSet) -> None:
-        self.use(self.new_model(), data)
-        self.start_run()
+    def begin(self) -> None:
+        super().begin()
+        self.use(self.new_model(), self.data)
+        self.open_run(())
 
-    def start_run(self, past: Sequence[Moment] = ()) -> None:
+    def new_run(self, past: Sequence[Moment]) -> Run:
         """From the model as it stands, or from the end of `past`."""
+        model, points = self.model, points_of(self.data)
 
         def make_trainer() -> Trainer:
-            return Trainer(self.model, points_of(self.data), Adam(self.model.parameters(), RATE))
+            return Trainer(model, points, Adam(model.parameters(), RATE))
 
-        self.run = Run(self.model, make_trainer, self.gauge.grade, past)
+        run = Run(model, make_trainer, self.gauge.grade, past)
+        run.model_now()
+        return run
+
+    def due(self, seconds: float, reduced_motion: bool) -> float:
+        return self.steps + self.steps_a_frame
+
+    def moved_on(self) -> None:
         self.run.model_now()
-        self.playing = self.broke = False
 
     @property
     def knobs(self) -> Sequence[float]:
         return self.run.now.knobs
 
     @property
-    def steps(self) -> int:
-        return self.run.now.age
-
-    @property
     def accuracy(self) -> float:
         return 100 * self.run.now.measures["accuracy"]
 
+    def choices_made(self) -> Sequence[str]:
+        return []
+
     def keep(self) -> dict[str, Any]:
-        return keep_run(self.run)
-
-    def restore(self, kept: Any) -> None:
-        if not self.playing:  # another tab does not interrupt this one's training
-            self.start_run(past_of(kept, len(self.knobs)))
-
-    @action
-    def reset(self) -> None:
-        self.begin(self.data)
-
-    @action
-    def train(self) -> None:
-        self.playing = True
-
-    @action
-    def pause(self) -> None:
-        self.playing = False
+        return pack(self.run.so_far)
 
     @action
     def step(self) -> None:
-        self.playing = False
         self.advance(1)
 
-    def tick(self, seconds: float, reduced_motion: bool) -> None:
-        self.advance(self.steps_a_frame)
-
     def advance(self, steps: int) -> None:
-        try:
-            self.run.train(self.steps + steps)
-        except BlewUp:
-            self.playing, self.broke = False, True
-        self.run.model_now()
+        """At once."""
+        self.halt()
+        self.run.goal, self.trouble = math.inf, ""
+        self.stepper.start(self.run)
+        self.stepper.work(self.steps + steps, math.inf)
 
-    @view
-    def buttons(self) -> Html:
-        return train_buttons(self.name, self.playing, step=True)
+    def more_buttons(self) -> Html:
+        return button("Step", f"{self.name}.step")
 
     @view
     def readouts(self) -> Html:
@@ -107,13 +94,6 @@ class TrainableClassifier(Classifier):
 
     @view
     def status(self) -> str:
-        if self.broke:
-            return (
-                "Stopped at the last good step: the next gave numbers that are too large or "
-                "undefined, as the log of a negative is. Try another activation."
-            )
-        if self.playing:
-            return "Training. It goes on until you press Pause."
-        if not self.steps:
-            return "Not trained yet."
+        if self.training or self.trouble or not self.steps:
+            return super().status()
         return f"Paused after {counted(self.steps, 'step')}, with {self.accuracy:.0f}% right."

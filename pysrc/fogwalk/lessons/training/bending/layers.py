@@ -1,6 +1,7 @@
 """A trained network bends the plane, one move at a time. Then another learns to, as we watch."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -112,6 +113,7 @@ class Bend(Figure):
 
 
 class Workshop(TrainableClassifier):
+    title = "A network that bends the plane"
     data, steps_a_frame = HOOKS, 3
     activation, start = "Tanh", "A"
 
@@ -127,25 +129,30 @@ class Workshop(TrainableClassifier):
     def sheet(self) -> Sheet:
         return Sheet(self.model, 7)
 
+    def choices_made(self) -> Sequence[str]:
+        return [self.activation, f"starting weights: {self.start}"]
+
     def keep(self) -> dict[str, Any]:
         return {"choices": [self.activation, self.start], **super().keep()}
 
     def restore(self, kept: Any) -> None:
-        if not self.playing and kept["choices"] != [self.activation, self.start]:
+        if not self.training and kept["choices"] != [self.activation, self.start]:
             self.choose(*kept["choices"])
         super().restore(kept)
 
     def choose(self, activation: str, start: str) -> None:
         if activation in ACTIVATIONS and start in STARTS:
             self.activation, self.start = activation, start
-            self.reset()
+            self.clear()
 
     @action
     def choose_activation(self, activation: str) -> None:
+        self.put_aside()
         self.choose(activation, self.start)
 
     @action
     def choose_start(self, start: str) -> None:
+        self.put_aside()
         self.choose(self.activation, start)
 
     def after_layer(self, layer: int) -> Html:

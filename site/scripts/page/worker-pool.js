@@ -1,22 +1,23 @@
 // Starts the workers of scripts/trainer.js, hands them orders, and joins their reports into one.
-// Only messages drive it, so it carries on in a hidden tab. See fogwalk/training/crew.py.
+// Only messages drive it, so it carries on in a hidden tab. See fogwalk/training/workers.py.
 const MOST_WORKERS = 8;
 const MOST_BYTES = 200e6; // for all of them together, which a phone can spare
 const SILENCE_MS = 8000; // a worker that the browser has killed sends no error
 
 /** A power of two. Each step waits for the slowest, so a large machine's lesser cores are left out. */
-function crewSize({ layout, memoryBytes }) {
+function poolSize({ layout, memoryBytes }) {
   const cores = navigator.hardwareConcurrency ?? 1;
   const quick = Math.max(Math.min(cores, 4), (cores * 2) / 3);
   const most = Math.min(quick, MOST_WORKERS, layout.parts, MOST_BYTES / memoryBytes);
   return 2 ** Math.floor(Math.log2(Math.max(most, 1)));
 }
 
-/** `hear` gets a report for each order, or nothing if the crew has failed. */
-export function startCrew({ binary, ...job }, hear) {
-  const [size, workers] = [crewSize(job), []];
+/** `hear` gets a report for each order, or nothing if the pool has failed. */
+export function startWorkerPool({ binary, ...job }, hear) {
+  const [size, workers] = [poolSize(job), []];
   const reports = Array.from({ length: size }, () => []);
   let ended, watchdog;
+  let unmet = 0; // orders
 
   function end() {
     ended = true;
@@ -32,7 +33,7 @@ export function startCrew({ binary, ...job }, hear) {
 
   function expectNews() {
     clearTimeout(watchdog);
-    watchdog = setTimeout(fail, SILENCE_MS);
+    if (unmet && !ended) watchdog = setTimeout(fail, SILENCE_MS);
   }
 
   function receive(rank, message) {
@@ -41,6 +42,8 @@ export function startCrew({ binary, ...job }, hear) {
     if (message !== "alive") reports[rank].push(message);
     if (!reports.every((waiting) => waiting.length)) return;
     const parts = reports.map((waiting) => waiting.shift());
+    unmet--;
+    expectNews();
     hear({ ...parts[0], tests: Object.assign([], ...parts.map(({ tests }) => tests)) });
   }
 
@@ -70,6 +73,7 @@ export function startCrew({ binary, ...job }, hear) {
 
   function order(settings, batches, tests) {
     const send = () => workers.forEach((worker) => worker.postMessage({ settings, batches, tests }));
+    if (!unmet++) expectNews();
     started.then(send, () => {});
   }
 

@@ -1,4 +1,4 @@
-"""A crew of web workers. They hold the compiled module and no Python: see scripts/trainer.js."""
+"""A pool of web workers. They hold the compiled module and no Python: see scripts/trainer.js."""
 
 from array import array
 from collections.abc import Sequence
@@ -8,10 +8,11 @@ import js
 from pyodide.ffi import create_proxy, to_js
 
 from ..compiler.trainer import Snapshot
-from ..training.crew import Crew, Report
+from ..training.run import Stretch
+from ..training.workers import WorkerPool
 
 
-class WorkerCrew(Crew):
+class WebWorkerPool(WorkerPool):
     def begin(self) -> None:
         backend, layout = self.backend, self.backend.descent.layout()
         job = {
@@ -21,8 +22,8 @@ class WorkerCrew(Crew):
             "state": backend.instance.read(0, layout["stateBytes"]),
             "arrays": backend.spans(),
         }
-        self.steps, self.listener = self.trainer.steps, create_proxy(self.report)
-        self.workers = js.fogwalk.startCrew(to_js(job), self.listener)
+        self.steps, self.listener = self.trainer.steps, create_proxy(self.receive)
+        self.workers = js.fogwalk.startWorkerPool(to_js(job), self.listener)
 
     def order(self, steps: range, tests: Sequence[bytes] = ()) -> None:
         settings = self.backend.settings(array("f", map(self.trainer.optimizer.schedule, steps)))
@@ -33,10 +34,10 @@ class WorkerCrew(Crew):
         self.workers.end()
         self.listener.destroy()
 
-    def report(self, report: Any = None) -> None:
+    def receive(self, report: Any = None) -> None:
         if report is None:
-            return self.hear(None)
+            return self.report(None)
         losses = array("f", report.losses.to_bytes())
         self.steps += len(losses)
         snapshot = Snapshot(tuple(part.to_bytes() for part in report.arrays), self.steps)
-        self.hear(Report(snapshot, losses, list(report.tests), report.seconds))
+        self.report(Stretch(snapshot, losses, list(report.tests), report.seconds))
