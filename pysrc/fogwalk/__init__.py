@@ -39,10 +39,13 @@ from .engine import (
 )
 
 if TYPE_CHECKING:
+    from .engine.convolution import Conv, max_pool
     from .language.gpt import GPT
     from .language.tokenizer import Tokenizer
 
 ON_DEMAND = {  # most pages never need these, and all pay for an import
+    "Conv": ".engine.convolution",
+    "max_pool": ".engine.convolution",
     "GPT": ".language.gpt",
     "Tokenizer": ".language.tokenizer",
 }
@@ -60,6 +63,7 @@ __all__ = [
     "SGD",
     "Adam",
     "Array",
+    "Conv",
     "Dense",
     "Diverged",
     "Layer",
@@ -77,6 +81,7 @@ __all__ = [
     "fit",
     "gelu",
     "log_softmax",
+    "max_pool",
     "maximum",
     "mean_loss",
     "minimum",
