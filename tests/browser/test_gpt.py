@@ -79,12 +79,12 @@ def test_any_number_of_cores_gives_the_same_bits_through_a_failure_and_a_reload(
     train = with_text(page)
     train.press("Train")
     wait_past(train, 5)
-    crew = [worker for worker in page.workers if worker.url.endswith("trainer.js")]
-    assert len(crew) == min(cores, 8)
+    pool = [worker for worker in page.workers if worker.url.endswith("trainer.js")]
+    assert len(pool) == min(cores, 8)
     with page.expect_worker(lambda new: new.url.endswith("trainer.js"), **SLOWLY):
-        crew[-1].evaluate(f"void setTimeout(() => {{ {failure} }})")
+        pool[-1].evaluate(f"void setTimeout(() => {{ {failure} }})")
     wait_past(train, steps(train) + 10)
-    assert not set(crew) & set(page.workers)
+    assert not set(pool) & set(page.workers)
 
     reached = steps(train)
     reload(page)

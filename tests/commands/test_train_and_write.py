@@ -96,9 +96,12 @@ def test_a_model_is_changed_only_when_asked(tmp_path):
     assert GPT.resume("model")[1].steps == 160
 
 
-def test_a_run_that_diverges_keeps_its_last_good_step():
-    assert "diverged" in complaint(train, "model", "--rate", "1e30")
-    assert GPT.resume("model")[1].steps < 150
+@pytest.mark.parametrize("rate", ["5", "1e30"])
+def test_a_run_that_diverges_saves_a_healthy_step_and_not_the_wreck(rate):
+    train("good")
+    arguments = ["train", "a.txt", "--from", "good", "--out", "on", "--rate", rate]
+    assert "diverged, so it went back to step 0" in complaint(main, arguments)
+    assert knobs_of(GPT.load("on")) == knobs_of(GPT.load("good"))
 
 
 @pytest.mark.parametrize(

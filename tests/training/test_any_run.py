@@ -95,6 +95,15 @@ def test_a_long_run_that_blows_up_loses_only_its_last_few_hundred_steps():
     assert 500 <= run.now.age <= 800 and run.history[-1] is run.now
 
 
+def test_one_odd_batch_among_good_ones_is_no_divergence():
+    model, points = MLP([1, 1]), [((0.0,), 0.0)] * 9 + [((0.0,), 5.0)]
+    optimizer = SGD(model.parameters(), 0.001)
+    run = Run(model, lambda: Trainer(model, points, optimizer, squared_error, batch_size=1))
+    run.watch.worst_loss = 1.0
+    run.train(100)
+    assert run.now.age == 100 and max(run.now.recent_losses) > 20
+
+
 def test_a_run_that_sets_out_as_a_wreck_is_let_learn():
     model = MLP([1, 1])
     optimizer = SGD(model.parameters(), 0.01)

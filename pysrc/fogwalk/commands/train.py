@@ -7,6 +7,7 @@ from statistics import fmean
 from time import monotonic
 from typing import Any
 
+from ..compiler.divergence import worse_than_guessing
 from ..compiler.fitting import stretches, with_progress_bar
 from ..engine.interrupts import uninterrupted
 from ..language import folders, saving
@@ -101,14 +102,15 @@ def announce(run: TextRun) -> None:
 
 
 def take_steps(run: TextRun, out: Path) -> deque[float]:
-    """Returns the last losses. However it ends, the last good step is saved."""
+    """Returns the last losses. However it ends, the last healthy step is saved."""
     left = run.recipe.steps - run.optimizer.steps
+    worst_loss = worse_than_guessing(len(run.gpt.tokenizer))
     losses = deque[float](maxlen=min(100, 1 + run.recipe.steps // 10))
     with suppress(KeyboardInterrupt), one_interrupt():
         saved_at = save(run, out)  # better to find out now that it cannot be written
         try:
             with (
-                closing(stretches(run.trainer, left)) as steps,
+                closing(stretches(run.trainer, left, worst_loss=worst_loss)) as steps,
                 closing(with_progress_bar(steps, left)) as shown,
             ):
                 for stretch in shown:

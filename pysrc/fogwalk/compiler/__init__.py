@@ -7,7 +7,7 @@ points. `Trainer` and the two evaluators are the ways to drive one. Pages use on
 from typing import TYPE_CHECKING, Any
 
 from .checks import LARGEST_FLOAT32
-from .divergence import RUNAWAY
+from .divergence import RUNAWAY, worse_than_guessing
 from .evaluator import Column, Evaluator
 from .fitting import fit
 from .knobs import flat
@@ -42,4 +42,5 @@ __all__ = [
     "flat",
     "pruned",
     "trace",
+    "worse_than_guessing",
 ]

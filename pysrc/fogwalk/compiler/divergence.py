@@ -8,6 +8,7 @@ from .trainer import Snapshot
 
 RUNAWAY = 1e9  # a loss or a knob of this size is not coming back
 LEEWAY = 1.5  # for a run that sets out with a high loss, which must be let try to lower it
+PATIENCE = 5  # bad batches in a row: one alone may just be unlike the rest
 TRIAL_STEPS = 200
 SMALL_TOP_BYTES = bytes(top for top in range(256) if top % 128 < 0x4A)  # of a float32 below 2**21
 
@@ -17,6 +18,11 @@ Checkpoint = TypeVar("Checkpoint")
 def is_sound(losses: Sequence[float], snapshot: Snapshot) -> bool:
     """Whether some steps left every number finite. `fit` asks no more, as `train_step` does not."""
     return math.isfinite(sum(losses)) and snapshot.is_finite()
+
+
+def worse_than_guessing(choices: int) -> float:
+    """A `worst_loss`: that of giving the right answer a seventh of an equal chance."""
+    return math.log(7 * choices)
 
 
 class Watch(Generic[Checkpoint]):
@@ -29,7 +35,7 @@ class Watch(Generic[Checkpoint]):
     def __init__(self, start: Checkpoint, worst_loss: float = RUNAWAY) -> None:
         self.healthy = self.on_trial = start
         self.worst_loss, self.lowest = worst_loss, math.inf  # the loss of the one on trial
-        self.trial_ends = 0
+        self.trial_ends = self.bad_batches = 0
 
     def consider(self, checkpoint: Checkpoint, loss: float, steps: int) -> None:
         """`loss` is at those very knobs, as the first loss of the steps taken from them is."""
@@ -40,9 +46,15 @@ class Watch(Generic[Checkpoint]):
             self.lowest, self.trial_ends = loss, steps + TRIAL_STEPS
 
     def has_diverged(self, losses: Sequence[float], snapshot: Snapshot) -> bool:
-        """In the steps that had these losses, and ended at this snapshot."""
-        is_bounded = is_sound(losses, snapshot) and not has_run_away(snapshot.arrays[0])
-        return not is_bounded or max(losses) > max(self.worst_loss, LEEWAY * self.lowest)
+        """In the next steps, which had these losses and ended at this snapshot."""
+        highest, ceiling = max(losses), max(self.worst_loss, LEEWAY * self.lowest)
+        if not is_sound(losses, snapshot) or highest > RUNAWAY or has_run_away(snapshot.arrays[0]):
+            return True
+        for loss in losses if highest > ceiling else losses[-1:]:
+            self.bad_batches = self.bad_batches + 1 if loss > ceiling else 0
+            if self.bad_batches == PATIENCE:
+                return True
+        return False
 
 
 def has_run_away(knobs: bytes) -> bool:

@@ -13,11 +13,16 @@ from ..engine.losses import Loss
 from ..engine.optimizers import Diverged
 from ..engine.training import Model, Point
 from .checks import LARGEST_FLOAT32
-from .divergence import is_sound
+from .divergence import Watch, is_sound
 from .trainer import Trainer
 
 STRETCH_SECONDS = 0.1  # compiled code is deaf to Ctrl+C until it returns
 QUIET_SECONDS = 1.0  # a run that is over by then needs no progress bar
+
+
+class WentBack(Diverged):
+    def __str__(self) -> str:
+        return f"Training diverged, so it went back to step {self.args[0]:,}. Try a smaller rate."
 
 
 def fit(
@@ -53,17 +58,18 @@ def fit(
 
 
 def stretches(
-    trainer: Trainer, steps: int, last: bool = False
+    trainer: Trainer, steps: int, last: bool = False, worst_loss: float | None = None
 ) -> Generator[list[float], None, None]:
     """Yields the losses of a few steps at a time, and raises `Diverged` at a step that blows up.
 
     However it ends, the model and the optimizer are left at the last good step. If this is the
-    `last` use of the trainer, it may be left empty.
+    `last` use of the trainer, it may be left empty. With a `worst_loss` it is watched as the pages'
+    runs are, and goes back to a healthy step, unless it is too large to keep one.
     """
     if steps and trainer.backend.is_large:
         yield from checked_steps(trainer, steps, last)
     elif steps:
-        yield from checkpointed_steps(trainer, steps)
+        yield from checkpointed_steps(trainer, steps, worst_loss)
 
 
 def checked_steps(trainer: Trainer, steps: int, last: bool) -> Generator[list[float], None, None]:
@@ -86,9 +92,12 @@ def checked_steps(trainer: Trainer, steps: int, last: bool) -> Generator[list[fl
             backend.store(last)
 
 
-def checkpointed_steps(trainer: Trainer, steps: int) -> Generator[list[float], None, None]:
+def checkpointed_steps(
+    trainer: Trainer, steps: int, worst_loss: float | None
+) -> Generator[list[float], None, None]:
     trainer.run(0)
     good, end, length = trainer.snapshot(), trainer.steps + steps, 1
+    watch = None if worst_loss is None else Watch(good, worst_loss)
     try:
         while good.steps < end:
             count, began = min(length, end - good.steps), perf_counter()
@@ -96,7 +105,12 @@ def checkpointed_steps(trainer: Trainer, steps: int) -> Generator[list[float], N
             pace = count / max(perf_counter() - began, 1e-4)  # a browser's clock is coarse
             length = max(1, min(16 * count, int(pace * STRETCH_SECONDS)))
             now = trainer.snapshot()
-            if not is_sound(losses, now):
+            if watch:
+                watch.consider(good, losses[0], good.steps)
+                if watch.has_diverged(losses, now):
+                    good = watch.healthy
+                    raise WentBack(good.steps)
+            elif not is_sound(losses, now):
                 trainer.restore(good)
                 length = max(1, count // 16)
                 if count > 1:

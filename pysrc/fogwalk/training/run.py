@@ -43,7 +43,7 @@ class Run:
 
     now: Moment
     goal: float = math.inf  # the age that a stepper trains it to
-    worst_loss = RUNAWAY  # a batch that does worse than this has diverged
+    worst_loss = RUNAWAY  # it has diverged if batch after batch does worse than this
     recipe: Any = None  # is noted on each new moment
     seconds = 0.0  # spent on steps, since the run was made or opened
     speed = 0.0  # steps a second, lately
@@ -106,7 +106,7 @@ class Run:
         """Change the knobs by hand, and keep the age."""
         self.drop_steps()
         edited = self.measured(self.now._replace(knobs=array("f", knobs)))
-        if not max(edited.train_loss or 0.0, math.hypot(*knobs)) < RUNAWAY or is_undefined(edited):
+        if is_beyond_measure(edited) or not math.hypot(*knobs) < RUNAWAY:
             raise BlewUp
         self.replace_now(edited)
         self.go_to(edited)
@@ -216,8 +216,7 @@ class Run:
         moment = Moment(age, test_loss=test_loss, recipe=self.recipe)
         moment = with_losses(moment, [*before.recent_losses, *losses], snapshot.steps)
         moment = self.measured(with_snapshot(moment, snapshot))
-        losses_seen = [*losses, moment.train_loss or 0.0]
-        if is_undefined(moment) or self.watch.has_diverged(losses_seen, snapshot):
+        if is_beyond_measure(moment) or self.watch.has_diverged(losses, snapshot):
             self.replace_now(self.watch.healthy)
             self.go_to(self.now)
             raise BlewUp
@@ -229,5 +228,5 @@ class Run:
         self.speed = 0.7 * (self.speed or speed) + 0.3 * speed
 
 
-def is_undefined(moment: Moment) -> bool:
-    return not math.isfinite((moment.train_loss or 0.0) + (moment.test_loss or 0.0))
+def is_beyond_measure(moment: Moment) -> bool:
+    return not (abs(moment.train_loss or 0.0) < RUNAWAY and math.isfinite(moment.test_loss or 0.0))
