@@ -7,7 +7,6 @@ from pathlib import Path
 
 import openpyxl
 
-from fogwalk.playground.figures.runs import listed
 from fogwalk.playground.page import make_page
 from fogwalk.publish.data import digits, penguins
 from fogwalk.ui.host import Host
@@ -104,19 +103,24 @@ def names(page):
     return [column.name for column in (*page.lab.data.columns, page.lab.data.target)]
 
 
-def earlier(page):
-    return [card.label for card in listed(page.lab)]
+def story(card):
+    return f"{card.label.title}: {', '.join(card.label.details)}"
 
 
-def bring_back(page, phrase=""):
-    """The first of the earlier items whose label has this phrase."""
-    name = next(card.name for card in listed(page.lab) if phrase in card.label)
-    return do(page, "runs.bring_back", name)
+def earlier(page, figure="runs"):
+    """What My work says of each item, from the oldest on."""
+    return [story(card) for card in page.host.work.cards(figure)[::-1]]
+
+
+def bring_back(page, phrase="A network"):
+    """The oldest item whose label has this phrase."""
+    card = next(card for card in page.host.work.cards()[::-1] if phrase in story(card))
+    return do(page, "my_work.bring_back", card.id)
 
 
 def notice(page):
     alert = page.lab.messages.alert
-    return " ".join(alert.lines) if alert else ""
+    return " ".join(alert.lines) if alert else page.my_work.problem
 
 
 def said(page, address):

@@ -45,7 +45,7 @@ def test_a_version_1_run_keeps_its_scaling_through_a_reload_and_another_save():
     page, other = open_page(), open_page()
     now = open_file(page, (FIXTURES / "run-version-1.json").read_bytes())
     assert open_file(other, download(page, "run")) == now
-    assert bring_back(reloaded(page), "after 12 epochs") == now
+    assert bring_back(reloaded(page), "12 epochs") == now
 
 
 def test_version_2_still_opens():

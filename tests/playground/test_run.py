@@ -16,6 +16,7 @@ from fogwalk.playground.learning.sweep import RATES
 from fogwalk.playground.settings.kinds import FLAG
 from fogwalk.playground.settings.parts import OPTIMIZERS
 from fogwalk.playground.settings.schema import DATA_LABELS, SETTINGS
+from fogwalk.playground.tables.records import table_in
 from harness.pages import bad_numbers
 from harness.playground import (
     BIRDS,
@@ -59,7 +60,7 @@ def test_a_run_is_the_same_at_any_speed_and_after_rewinding_or_resetting():
     assert train(fast, 70) == end
 
 
-def test_training_settings_keep_the_weights_and_others_shelve_the_run():
+def test_training_settings_keep_the_weights_and_others_put_the_run_aside():
     page = open_page("optimizer=momentum")
     before = train(page, 20)
     for key, text in [("learningRate", "0.001"), ("optimizer", "rmsprop"), ("batchSize", "all")]:
@@ -221,14 +222,14 @@ def test_own_work_outlasts_any_order_of_controls_and_a_reload(seed):
         *product([f"table.use_row:{n}" for n in (1, 8)], (True, False)),
         *product([f"table.choose_kind:{n}" for n in "02"], ("numbers", "words", "exact")),
         *[("transport.train",), ("transport.step",), ("transport.pause",), ("runs.rewind", 1)] * 5,
-        *[("diagram.add_layer",), ("diagram.remove_layer",), ("runs.bring_back",)] * 4,
+        *[("diagram.add_layer",), ("diagram.remove_layer",), ("my_work.bring_back",)] * 4,
         *[("sweep.start",), ("transport.reset",), ("inspector.set_knob:0", "2")] * 2,
         *[("diagram.choose", "2 1"), ("shading.point", "2 0"), ("results.ask:0", "1")] * 2,
     ]
     for _ in range(120):
         address, *arguments = random.choice(choices)
-        if address == "runs.bring_back":
-            arguments = [random.choice(list(page.lab.shelf.cards))]
+        if address == "my_work.bring_back":
+            arguments = [random.choice(page.host.work.cards()).id]
         if arguments != ["digits"]:  # too slow to draw so often
             page.act(address, *arguments)
         if random.random() < 0.7:
@@ -239,7 +240,7 @@ def test_own_work_outlasts_any_order_of_controls_and_a_reload(seed):
     do(page, "transport.pause")
     again = reloaded(page)
     assert (again.lab.supply.drawing, again.lab.data) == (drawing, page.lab.data)
-    tables = (again.lab.supply.shelved_table(c.name) for c in again.lab.shelf.of_kind("table"))
+    tables = (table_in(again.host.work.files(card)) for card in again.host.work.cards("table"))
     assert lines in [table.sheet.lines for table in tables]
 
 

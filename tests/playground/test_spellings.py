@@ -146,6 +146,13 @@ def test_a_row_of_totals_is_no_pupil(last, rows):
     assert opened(marks(last=last)).lab.data.size == rows
 
 
+def test_totals_are_found_in_any_order_of_columns_and_with_spaces_after_the_commas():
+    table = marks(last="Class average (n = 24),6.5,7.0,70%")
+    assert opened(table.replace(",", ", ")).lab.data == opened(marks()).lab.data
+    backward = "\n".join(",".join(line.split(",")[::-1]) for line in table.splitlines())
+    assert opened(backward).lab.data.size == 24
+
+
 def test_a_full_stop_makes_no_new_class_but_a_sign_does():
     words = ["pass.", "pass", "Pass.", "fail", "A+", "A", "A-", "pass."]
     page = opened(marks(lambda n, mark: words[n % 8]))

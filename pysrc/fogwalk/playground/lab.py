@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from ..training.history import Moment
 from ..ui.host import Host
 from ..ui.refusal import Refusal
+from ..ui.work import Card, Files
 from .data.dataset import Data, Dot, drawn
-from .keeping.logbook import Logbook
-from .keeping.shelf import Shelf
+from .keeping.runs import RunKeeper
 from .learning.bench import Bench, Experiment
 from .learning.coach import Coach
 from .learning.run import TaskRun
 from .messages import Messages, Notice
-from .settings.links import read_link
+from .settings.links import read_link, write_link
 from .settings.schema import (
     DATA,
     DEFAULTS,
@@ -24,6 +24,7 @@ from .settings.schema import (
     TRAINING,
     Settings,
     depth_of_change,
+    hidden_differences,
     moved_to,
     with_source,
 )
@@ -44,16 +45,15 @@ OWN_PENGUINS = "With that change the penguins are a table of your own, which a l
 
 
 class Lab:
-    brought_back = ""  # the item of the shelf that was asked for last
-
     def __init__(self, host: Host) -> None:
-        self.host, self.messages, self.shelf = host, Messages(), Shelf(host.store)
-        self.supply = Supply(host, self.shelf)
-        self.logbook = Logbook(self.shelf, self.supply)
-        if host.store.names("files/"):
-            from .keeping.migration import take_in
+        self.host, self.messages = host, Messages()
+        self.supply, self.keeper = Supply(host), RunKeeper(host.work)
+        if host.store.names("files/") or host.store.names("runs/"):
+            from .keeping.migration import Migration
 
-            take_in(self.supply, self.logbook)
+            migration = Migration(host.work, self.supply, self.keeper)
+            migration.take_data()
+            host.spawn(migration.take_runs())
         plan, notice = self.read(host.link)
         self.bench = Bench(plan)
         self.coach = Coach(self.bench, self.messages)
@@ -73,23 +73,31 @@ class Lab:
 
     def read(self, link: str) -> tuple[Experiment, Notice | None]:
         settings, notices = read_link(link)
-        plan = self.supply.plan_for(settings)
+        self.asked, plan = settings, self.supply.plan_for(settings)
         if settings.source in NEVER_IN_A_LINK and not plan.data.size:
             notices.append(NEVER_IN_A_LINK[settings.source])
         return plan, Notice(notices) if notices else None
 
-    def start(self, plan: Experiment, carry_on: bool = True, evicting: bool = True) -> None:
-        """Put the run in hand on the shelf, and set up another."""
-        if not self.coach.is_passing:
-            self.logbook.write(self.bench.experiment(), evicting=evicting)
-        self.logbook.turn_to("")
+    def start(self, plan: Experiment, carry_on: bool = True) -> None:
+        self.put_run_aside()
         self.bench.set_up(plan)
         self.coach.meet_new_run(carry_on and plan.data.size > 0)
         self.messages.warn(None)
 
-    def flush(self) -> None:
+    def save_run(self, in_brief: bool = False) -> None:
         if not self.coach.is_passing:
-            self.logbook.write(self.bench.experiment(), self.coach.busy)
+            self.keeper.save(self.bench.experiment(), in_brief)
+
+    def put_run_aside(self) -> None:
+        """It stays in My work as it is now. What becomes of it from here is another item."""
+        self.save_run()
+        self.keeper.part_ways()
+
+    def leave_later_epochs(self) -> None:
+        """A run that has been rewound is about to take another way."""
+        if not self.bench.building and self.run.now.age < self.run.history[-1].age:
+            self.put_run_aside()
+            self.bench.plan = self.bench.plan._replace(redrawn=self.bench.up_to_now().redrawn)
 
     # Settings
 
@@ -135,13 +143,14 @@ class Lab:
             self.change(with_source(settings, source))
 
     def reset(self) -> None:
-        self.start(self.bench.plan._replace(history=(), scalings=()), carry_on=False)
+        self.start(self.bench.plan._replace(history=(), scalings=(), redrawn=0), carry_on=False)
         self.messages.say("Back at the same starting weights.")
 
     def train(self, epochs: float = math.inf) -> None:
         if self.settings.source in EMPTY:  # other data is on its way
             self.require_points()
         self.messages.warn(None)
+        self.leave_later_epochs()
         self.coach.train(epochs)
 
     def require_points(self) -> None:
@@ -150,11 +159,14 @@ class Lab:
             raise Refusal(f"There is nothing to learn from yet. {advice}")
 
     def rewind(self, moment: Moment) -> None:
-        self.run.go_to(moment)
+        self.run.go_to(moment if moment.measures else self.run.measured(moment))
         self.coach.pause()
         self.messages.warn(None)
 
     def set_knob(self, index: int, number: float) -> None:
+        self.leave_later_epochs()
+        if not (self.run.now.recipe and self.run.now.recipe.then_edited):
+            self.put_run_aside()
         self.run.set_knob(index, number)
         self.messages.warn(None)
 
@@ -165,7 +177,7 @@ class Lab:
         if self.settings.source == source and not self.data.size:
             self.bench.set_up(self.supply.plan_for(self.settings))
 
-    def use_table(self, table: "Selection") -> None:
+    def use_table(self, table: "Selection", is_earlier: bool = False) -> None:
         """The run carries on if only the picture's axes have changed."""
         old, before = self.settings, self.bench.plan.table
         is_new = not (before and before.sheet is table.sheet)
@@ -176,63 +188,48 @@ class Lab:
         elif not self.bench.look_again(plan):
             self.start(plan)
         if settings.source == "table":
-            self.supply.set_table(table)
+            is_same = before is not None and before.table is table.table
+            self.supply.set_table(table, is_same and old.source == "table" and not is_earlier)
         if (old.source, settings.source, is_new) == ("penguins", "table", False):
             self.messages.warn(Notice([OWN_PENGUINS]))
 
     def draw(self, added: Sequence[Dot], removed: Sequence[Dot]) -> None:
         """Change the drawing in hand, which from then on is the reader's own."""
-        self.supply.adopt_drawing(dots := self.data.dots())
-        self.supply.set_drawing([*(Counter(dots) - Counter(removed)).elements(), *added])
+        dots = Counter(self.data.dots()) - Counter(removed)
+        self.supply.set_drawing([*dots.elements(), *added])
         self.follow_drawing()
 
     def follow_drawing(self) -> None:
         """The network carries on learning as points come and go, unless it needs a new shape."""
         plan = self.supply.plan_for(self.settings)
+        if not plan.data.size or plan.data.classes != self.data.classes:
+            return self.start(plan)
         self.messages.warn(None)
-        if plan.data.size and plan.data.classes == self.data.classes:
-            self.bench.set_up(self.bench.up_to_now()._replace(data=plan.data))
-        else:
-            self.start(plan)
+        self.leave_later_epochs()
+        run = self.bench.up_to_now()
+        is_finished = not self.coach.training and run.history[-1].age > run.redrawn
+        self.put_run_aside() if is_finished else self.save_run()
+        self.bench.set_up(run._replace(data=plan.data, redrawn=run.history[-1].age))
 
     # Earlier work
 
-    async def take_up(self, document: dict[str, Any], name: str = "") -> None:
-        """A run from a file, or the one of this name on the shelf."""
-        from .keeping.run_reader import needs_digits, read_run
+    async def take_up(self, document: dict[str, Any], files: Files, card: Card | None) -> None:
+        """A run from a file, or an item of My work. What the link hides stays hidden."""
+        run, now = await self.supply.run_in(document, files), self.settings
+        settings = run.settings._replace(
+            question=now.question, hidden=now.hidden, hides_text=now.hides_text
+        )
+        if run.table and settings.source == "table":
+            self.supply.set_table(run.table)
+        self.start(run := run._replace(settings=settings), carry_on=False)
+        self.keeper.take_up(card, run if card else None)
+        self.mind_the_link()
 
-        if needs_digits(document):
-            await self.supply.fetch("digits")
-        run = read_run(document, self.supply.digits)
-        settings = run.settings._replace(question=self.settings.question)
-        if settings.source == "penguins":
-            await self.supply.fetch("penguins")
-            run = run._replace(table=self.supply.plan_for(settings).table)
-        elif settings.source == "table":
-            packed = name and document.get("table")
-            supply = self.supply
-            table = supply.unpack_table(packed) if packed else supply.table_holding(run.data)
-            chosen = settings.problem if table.problem() != settings.problem else ""
-            run, settings = run._replace(table=table), settings._replace(chosen_problem=chosen)
-            supply.set_table(table, evicting=not name)
-        run = run._replace(settings=settings)
-        self.start(run, carry_on=False, evicting=not name)
-        if name:
-            self.logbook.turn_to(name, run)
-
-    async def bring_back(self, name: str) -> None:
-        self.brought_back = name
-        if name.startswith("run/") and name != self.logbook.name:
-            await self.take_up(self.logbook.document(name), name)
-        elif name.startswith("table/") and not self.is_in_hand(name):
-            self.use_table(self.supply.shelved_table(name))
-        elif name.startswith("drawing/"):
-            self.supply.adopt_drawing(self.supply.shelved_drawing(name))
-            self.pick_data("drawn")
-
-    def is_in_hand(self, name: str) -> bool:
-        table = self.supply.table_name if self.settings.source == "table" else None
-        return name in (self.logbook.name, table)
+    def mind_the_link(self) -> None:
+        """Earlier work may have other values for the settings that a link has fixed."""
+        if labels := hidden_differences(self.settings, self.asked):
+            words = f"This differs from the link in what the link has fixed: {', '.join(labels)}."
+            self.messages.warn(Notice([words], link=write_link(self.asked)))
 
 
 def suited_to(table: Data, settings: Settings) -> Settings:

@@ -11,6 +11,7 @@ class Notice(NamedTuple):
     lines: Sequence[str]
     fix: tuple[str, str] | None = None  # a setting, and a better value for it
     fix_label: str = ""
+    link: str = ""  # one to offer a way back to
 
 
 class Messages:

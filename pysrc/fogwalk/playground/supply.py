@@ -6,27 +6,28 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ..ui.host import Host
-from ..ui.numbers import counted
-from ..ui.refusal import Refusal, quoted
+from ..ui.refusal import Refusal
+from ..ui.work import Card, Files
 from .data.dataset import NO_DATA, Data, Dot, drawn, made_up
 from .data.digits import read_digits
-from .keeping.shelf import Shelf
+from .keeping.labels import drawing_label, table_label
 from .learning.bench import Experiment
 from .settings.schema import PUBLIC_DATA, Settings
 
 if TYPE_CHECKING:  # most visits need no table, so that code is imported on demand
     from .tables.selection import Selection
 
-DRAWING = "pen/drawing"
+DRAWING, LATEST_TABLE = "pen/drawing", "table/latest"
 
 
 class Supply:
-    def __init__(self, host: Host, shelf: Shelf) -> None:
-        self.host, self.shelf = host, shelf
+    def __init__(self, host: Host) -> None:
+        self.host, self.work = host, host.work
         self.penguins: Selection | None = None
         self.digits: Data | None = None
         self.in_use: Selection | None = None  # this tab's table, once it has needed one
-        self.table_name = ""  # and its name on the shelf
+        self.table_draft = host.work.draft("table")
+        self.erased_to: list[Dot] = []  # the drawing, if its last change only took points away
 
     def plan_for(self, settings: Settings, table: "Selection | None" = None) -> Experiment:
         """Data that has not come yet has no points."""
@@ -65,6 +66,23 @@ class Supply:
         in_use = settings.source == "penguins" and self.penguins
         return asking_for(table, in_use, settings) if in_use else None
 
+    async def run_in(self, document: dict[str, Any], files: Files) -> Experiment:
+        """A saved run, with the table that it came from. `files` may hold that."""
+        from .keeping.run_reader import needs_digits, read_run
+        from .tables.records import table_in
+
+        if needs_digits(document):
+            await self.fetch("digits")
+        run = read_run(document, self.digits)
+        if run.settings.source == "penguins":
+            await self.fetch("penguins")
+            return run._replace(table=self.plan_for(run.settings).table)
+        if run.settings.source != "table":
+            return run
+        table = table_in(files, self.in_use) if "sheet" in files else self.table_holding(run.data)
+        chosen = run.settings.problem if table.problem() != run.settings.problem else ""
+        return run._replace(table=table, settings=run.settings._replace(chosen_problem=chosen))
+
     # The drawing. It is read afresh for each change, so that what another tab drew is never lost.
 
     @property
@@ -72,57 +90,46 @@ class Supply:
         return read_dots(self.host.store.text(DRAWING) or "[]")
 
     def set_drawing(self, dots: Sequence[Dot]) -> None:
+        """If that takes any point away, the old one is put aside: once, for a spell of erasing."""
+        old = self.drawing
+        is_erasing = bool(dots) and set(dots) < set(old)
+        if not set(old) <= set(dots) and not (is_erasing and old == self.erased_to):
+            self.put_drawing_aside(old)
+        self.erased_to = list(dots) if is_erasing else []
         self.host.store.put(DRAWING, json.dumps(dots) if dots else None)
 
-    def adopt_drawing(self, dots: Sequence[Dot]) -> None:
-        """Make these the reader's own. Any others that they had go on the shelf."""
-        if not set(self.drawing) <= set(dots):
-            self.shelve_drawing(self.drawing)
-            self.shelf.make_room("drawing")
-        self.set_drawing(dots)
+    def put_drawing_aside(self, dots: Sequence[Dot], made: float = 0.0) -> None:
+        self.work.put_aside("pen", drawing_label(dots), {"points": json.dumps(dots)}, made)
 
-    def shelve_drawing(self, dots: Sequence[Dot]) -> None:
-        key = self.shelf.put_part(json.dumps(dots))
-        self.shelf.put(f"drawing/{key}", f"Your drawing, {counted(len(dots), 'point')}", key, [key])
-
-    def shelved_drawing(self, name: str) -> list[Dot]:
-        return read_dots(json.dumps(self.shelf.get_part(self.shelf.get(name))))
-
-    # Tables. Each is an item on the shelf, with the choices that were last made about it.
+    # Tables. Each is an item of My work, with the choices that were last made about it.
 
     @property
-    def has_table(self) -> bool:
-        return bool(self.in_use or self.shelf.of_kind("table"))
+    def latest_table(self) -> Card | None:
+        card = self.work.everything.get(self.host.store.text(LATEST_TABLE) or "")
+        return card if card and not card.deleted else None
 
     @property
     def table(self) -> "Selection | None":
-        if not self.in_use and (cards := self.shelf.of_kind("table")):
+        from .tables.records import table_in
+
+        if not self.in_use and (card := self.latest_table):
             with suppress(Refusal):
-                self.in_use, self.table_name = self.shelved_table(cards[-1].name), cards[-1].name
+                self.in_use = table_in(self.work.files(card))
+                self.table_draft.take_up(card)
         return self.in_use
 
-    def set_table(self, table: "Selection", evicting: bool = True) -> None:
-        packed = self.pack_table(table)
-        self.in_use, self.table_name = table, f"table/{packed['sheet']}"
-        size = counted(len(table.table.body), "row"), counted(len(table.table.columns), "column")
-        label = f"Your table {quoted(table.sheet.name)}, {' of '.join(size)}"
-        is_new = self.table_name not in self.shelf.cards
-        self.shelf.put(self.table_name, label, packed, [packed["sheet"]])
-        if is_new and evicting:
-            self.shelf.make_room("table")
+    def set_table(self, table: "Selection", is_correction: bool = False) -> None:
+        """Only a correction of the table in use is saved over it."""
+        from .tables.records import table_files
 
-    def shelved_table(self, name: str) -> "Selection":
-        return self.unpack_table(self.shelf.get(name))
-
-    def pack_table(self, table: "Selection") -> dict[str, Any]:
-        from .tables.records import pack
-
-        return pack(table, self.shelf)
-
-    def unpack_table(self, packed: dict[str, Any]) -> "Selection":
-        from .tables.records import unpack
-
-        return unpack(packed, self.shelf, self.in_use)
+        draft, label, files = self.table_draft, table_label(table), table_files(table)
+        if is_correction and draft.card:
+            card = draft.save(label, files)
+        else:
+            draft.take_up(None)
+            draft.take_up(card := self.work.put_aside("table", label, files))
+        self.in_use = table
+        self.host.store.put(LATEST_TABLE, card.id)
 
     def table_holding(self, data: Data) -> "Selection":
         """A saved run holds only the columns that it used, so prefer their whole table."""
@@ -131,7 +138,7 @@ class Supply:
         return (self.table and giving(self.table, data)) or as_table(data)
 
 
-def read_dots(text: str) -> list[Dot]:
+def read_dots(text: str | bytes) -> list[Dot]:
     """A record that makes no sense is passed over."""
     with suppress(ValueError, TypeError):
         dots = [(float(x), float(y), float(label)) for x, y, label in json.loads(text)]

@@ -59,7 +59,7 @@ class Catalogue(LabFigure):
         if not self.shows("problem") and settings.source not in TABLES:
             regression = settings.problem == "regression"
             names = [name for name in names if (name in NUMBER_PATTERNS) == regression]
-        if self.lab.supply.has_table:
+        if self.lab.supply.in_use or self.lab.supply.latest_table:
             names.append("table")
         choices = [data_choice(name, name == settings.source) for name in names]
         legend = tag("legend", "Data", class_="visually-hidden")

@@ -43,7 +43,7 @@ class Exchange(LabFigure):
         async with self.in_turn:
             content = await file.read()
             if LOOKS_LIKE_JSON.match(content):
-                await self.lab.take_up(parse_run(content))
+                await self.lab.take_up(parse_run(content), {}, None)
                 return self.lab.messages.say("Opened the saved run.")
             await self.read_table(
                 file.name, lambda: open_file(file.name, content), library_for(content)

@@ -9,10 +9,13 @@ from ...ui.figure import Redraw, action, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import brief, counted
 from ...ui.refusal import Refusal
+from ...ui.work import Card, Files, Label
 from ..data.dataset import DRAWN_CLASSES, Dot
+from ..keeping.labels import drawing_label
 from ..lab import Lab
 from ..learning.plane import SQUARE
 from ..settings.schema import MOST_POINTS
+from ..supply import read_dots
 from .base import LabFigure
 from .marks import scatter, swatch
 
@@ -22,7 +25,6 @@ MOST_UNDOS = 50
 
 class Pen(LabFigure):
     still = True
-    seen: object = None  # the data in hand when `own` was last read
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
@@ -30,20 +32,28 @@ class Pen(LabFigure):
         self.stroke: list[tuple[float, float]] = []
         self.cursor = 0.0, 0.0
         self.undos: list[tuple[Sequence[Dot], Sequence[Dot]]] = []  # points added, and removed
-        self.own = lab.supply.drawing
 
     @property
     def in_hand(self) -> bool:
         return self.lab.settings.source == "drawn"
 
     def hear(self, key: str) -> None:
-        """Another tab has drawn. This one follows, unless it is showing some run's drawing."""
-        if self.in_hand and self.lab.data.dots() == self.own:
-            self.lab.follow_drawing()
+        """Another tab has drawn. This one follows if that costs it no point, and no run."""
+        lab = self.lab
+        is_idle = not (lab.coach.training or any(m.recipe for m in lab.bench.experiment().history))
+        if self.in_hand and is_idle and set(lab.data.dots()) <= set(lab.supply.drawing):
+            lab.follow_drawing()
 
-    def follow(self) -> None:
-        if self.lab.data is not self.seen:
-            self.seen, self.own = self.lab.data, self.lab.supply.drawing
+    def work_label(self) -> Label | None:
+        return drawing_label(dots) if (dots := self.lab.supply.drawing) else None
+
+    def take_back(self, card: Card, files: Files) -> None:
+        if not (dots := read_dots(files["points"])):
+            raise ValueError("It has no points.")
+        self.lab.supply.set_drawing([])  # which puts the one in use aside
+        self.lab.supply.set_drawing(dots)
+        self.lab.pick_data("drawn")
+        self.lab.mind_the_link()
 
     @action
     def choose(self, brush: str) -> None:

@@ -1,22 +1,22 @@
 """Going back: to an earlier moment of this run, or to earlier work."""
 
 from ...training.history import Moment
-from ...ui.controls import button, slider
+from ...ui.controls import slider
 from ...ui.figure import action, view
 from ...ui.markup import Html, join, tag
-from ..keeping.shelf import ITEMS, Card
+from ...ui.work import Card, Files, Label
+from ...ui.work_list import work_list
+from ..keeping.labels import run_label
+from ..keeping.runs import document_in
 from ..lab import Lab
 from .base import LabFigure
 from .explanations import explained
 
+MOST_RUNS, MOST_DATA = 8, 4  # on this page. My work lists them all
 
-def listed(lab: Lab) -> list[Card]:
-    """What is in hand is left out, unless it was brought back from here.
 
-    Then it keeps its place, so that the second click of a double click finds the same button.
-    """
-    cards = lab.shelf.cards.values()
-    return [c for c in cards if c.name == lab.brought_back or not lab.is_in_hand(c.name)]
+def listed_runs(lab: Lab) -> list[Card]:
+    return lab.host.work.cards("runs", deleted_too=True)[:MOST_RUNS]
 
 
 class Runs(LabFigure):
@@ -25,20 +25,25 @@ class Runs(LabFigure):
     def reachable(self) -> list[Moment]:
         return [moment for moment in self.lab.run.history if moment.knobs]
 
-    def hear(self, key: str) -> None:
-        if key.startswith(ITEMS):
-            self.lab.shelf.hear(key)
-            self.lab.logbook.hear(key.removeprefix(ITEMS))
+    def flush(self) -> None:
+        self.lab.save_run(in_brief=self.lab.coach.busy)
+
+    def leave(self) -> None:
+        self.lab.save_run()
+
+    def work_label(self) -> Label | None:
+        run = self.lab.bench.experiment()
+        return run_label(run) if run.has_work and not self.lab.coach.is_passing else None
+
+    async def take_back(self, card: Card, files: Files) -> None:
+        if card != self.lab.keeper.draft.card:
+            await self.lab.take_up(document_in(files), files, card)
 
     @action
     def rewind(self, index: float) -> None:
         self.lab.bench.finish_building()
         moments = self.reachable()
         self.lab.rewind(moments[min(int(index), len(moments) - 1)])
-
-    @action
-    async def bring_back(self, name: str) -> None:
-        await self.lab.bring_back(name)
 
     @view
     def scrubber(self) -> Html:
@@ -51,17 +56,21 @@ class Runs(LabFigure):
 
     @view
     def earlier(self) -> Html:
-        items = []
-        for number, card in enumerate(listed(self.lab), 1):
-            in_hand = self.lab.is_in_hand(card.name)
-            words = "In use" if in_hand else "Bring back"
-            name = f"{words}{':' * in_hand} {card.kind} {number}"
-            control = button(
-                words,
-                "runs.bring_back",
-                value=card.name,
-                aria_label=name,
-                aria_disabled=in_hand or None,
-            )
-            items.append(tag("li", tag("span", card.label), control))
-        return join(tag("h2", "Earlier runs"), tag("ol", items)) if items else Html()
+        lab, cards = self.lab, self.lab.host.work.cards(deleted_too=True)
+        drafts = [lab.keeper.draft, *[lab.supply.table_draft] * (lab.settings.source == "table")]
+        in_hand = [draft.card.id for draft in drafts if draft.card]
+        runs, data = listed_runs(lab), [card for card in cards if card.figure in ("table", "pen")]
+        if all(card.id in in_hand for card in data):
+            data = []
+        lists = [
+            tag("div", tag("h2", title), work_list(shown, in_hand), class_=kind)
+            for title, shown, kind in [
+                ("Your runs", runs, "numbered"),
+                ("Your tables and drawings", data[:MOST_DATA], None),
+            ]
+            if shown
+        ]
+        more = tag(
+            "p", "Older ones are in ", tag("a", "My work", href="work.html"), ".", class_="hint"
+        )
+        return join(lists, more if len(runs) == MOST_RUNS or data[MOST_DATA:] else None)

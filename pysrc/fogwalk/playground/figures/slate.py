@@ -8,7 +8,8 @@ from ...engine import Value
 from ...ui.controls import button
 from ...ui.figure import Palette, Pixels, Redraw, action, aside, picture, view
 from ...ui.markup import Html, join, tag
-from ...ui.numbers import fixed
+from ...ui.numbers import counted, fixed
+from ...ui.work import Label
 from ..data.digits import as_image, ink_of
 from ..lab import Lab
 from ..learning.scoring import softmax
@@ -31,6 +32,11 @@ class Slate(LabFigure):
     def restore(self, kept: Any) -> None:
         self.strokes: list[list[Place]] = [[(float(x), float(y)) for x, y in s] for s in kept if s]
         self.read_strokes()
+
+    def work_label(self) -> Label | None:
+        strokes, length = len(self.strokes), sum(map(len, self.strokes))
+        details = counted(strokes, "stroke"), counted(length, "point")
+        return Label("A handwritten digit", details, length / 30) if strokes else None
 
     def read_strokes(self) -> None:
         self.ink = ink_of(as_image(self.strokes))
@@ -70,6 +76,7 @@ class Slate(LabFigure):
 
     @action
     def clear(self) -> None:
+        self.put_aside()
         self.pen_down = False
         self.restore([])
 

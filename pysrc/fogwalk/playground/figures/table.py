@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from ...ui.figure import action, view
 from ...ui.markup import Html
 from ...ui.refusal import Refusal
+from ...ui.work import Card, Files, Label
+from ..keeping.labels import table_label
 from ..lab import Lab
 from .base import LabFigure, stamped
 from .exchange import Exchange
@@ -32,6 +34,15 @@ class TableChoices(LabFigure):
     def subject(self) -> object:
         selection = self.lab.bench.plan.table
         return selection and (id(selection.table), selection.target)
+
+    def work_label(self) -> Label | None:
+        return self.lab.supply.in_use and table_label(self.lab.supply.in_use)
+
+    def take_back(self, card: Card, files: Files) -> None:
+        from ..tables.records import table_in
+
+        self.lab.use_table(table_in(files, self.lab.supply.in_use), is_earlier=True)
+        self.lab.mind_the_link()
 
     @action
     def choose_axis(self, axis: str, column: str) -> None:

@@ -23,9 +23,6 @@ class Transport(LabFigure):
             return Redraw.GROUP
         return Redraw.NOTHING if run.now is now else Redraw.MOVING
 
-    def flush(self) -> None:
-        self.lab.flush()
-
     @action
     def train(self) -> None:
         self.lab.train()
@@ -83,5 +80,6 @@ class Transport(LabFigure):
         fix = notice.fix and button(
             notice.fix_label, ":".join(["transport.apply_fix", *notice.fix])
         )
-        buttons = tag("div", fix, button("Dismiss", "transport.dismiss"), class_="row")
+        back = notice.link and button("Back to the link", "controls.open_link", value=notice.link)
+        buttons = tag("div", fix, back, button("Dismiss", "transport.dismiss"), class_="row")
         return tag("div", [tag("p", line) for line in notice.lines], buttons)

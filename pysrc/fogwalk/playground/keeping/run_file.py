@@ -21,7 +21,7 @@ REWIND_NUMBERS = 500_000  # knobs and optimizer state of earlier moments: under 
 
 def write_run(experiment: Experiment) -> str:
     """The last moment's knobs are spelt out, for other programs to read."""
-    settings, data, _, history, scalings = experiment
+    settings, data, _, history, scalings, _ = experiment
     numbers, described = iter(history[-1].knobs), outline_of(experiment, REWIND_NUMBERS)
     sizes = layer_sizes(settings, data, encoder_for(settings, data, tuple(scalings)))
     layers = [
@@ -38,13 +38,15 @@ def outline_of(experiment: Experiment, most_numbers: int) -> dict[str, Any]:
     history = experiment.history[-MOST_MOMENTS:]
     whole = [moment.age for moment in history if moment.knobs]
     room = most_numbers // (len(history[-1].knobs) * (1 + len(history[-1].optimizer_state)))
-    kept = {*whole[:: len(whole) // (room + 1) + 1], whole[-1]}
+    turns = [a.age for a, b in pairwise(history) if a.recipe != b.recipe]  # before a new setting
+    kept = {*whole[:: len(whole) // (room + 1) + 1], whole[-1], *turns}
     return {
         "format": FORMAT,
         "version": VERSION,
         # Defaults are written too, so that a later change of default cannot change the run.
         "settings": as_texts(experiment.settings),
         "scalings": experiment.scalings,
+        "redrawn": experiment.redrawn,
         "epochs": history[-1].age,
         "moments": [moment_part(m if m.age in kept else m.faded()) for m in history],
     }

@@ -95,7 +95,9 @@ def read_version_2(document: dict[str, Any], settings: Settings, data: Data) -> 
         ends = by.apply([min(column.values, default=0), max(column.values, default=0)])
         plain = column.categories or settings.source not in REAL
         require(by == Scaling() if plain else are_numbers(ends, 1e18), "its scalings are unusable")
-    return Experiment(settings, data, None, list(map(moment, document["moments"])), scalings)
+    history, redrawn = list(map(moment, document["moments"])), document.get("redrawn", 0)
+    require(type(redrawn) is int and 0 <= redrawn <= history[-1].age, "its epochs are out of order")
+    return Experiment(settings, data, None, history, scalings, redrawn)
 
 
 def sizes_of(experiment: Experiment) -> list[int]:
@@ -104,7 +106,7 @@ def sizes_of(experiment: Experiment) -> list[int]:
 
 
 def with_layers(experiment: Experiment, document: dict[str, Any]) -> Experiment:
-    """A file spells out its last moment's knobs. The shelf packs them like the rest."""
+    """A file spells out its last moment's knobs. My work packs them like the rest."""
     *before, last = experiment.history
     if last.knobs:
         return experiment

@@ -26,11 +26,17 @@ class Experiment(NamedTuple):
     table: "Selection | None" = None  # where the data came from
     history: Sequence[Moment] = ()
     scalings: Sequence[Scaling] = ()
+    redrawn: int = 0  # the epoch at which its points last changed under it
 
     @property
     def has_work(self) -> bool:
-        """Whether it has been trained, or had a knob changed by hand."""
-        return bool(self.history) and self.history[-1].recipe is not None
+        """Whether it has been trained on its points, or had a knob changed by hand."""
+        last = self.history[-1] if self.history else None
+        return bool(last and last.recipe and (last.age > self.redrawn or last.recipe.then_edited))
+
+    def as_trained(self) -> "Experiment":
+        """With the settings that last trained it, whatever has been picked since."""
+        return self._replace(settings=self.history[-1].recipe.applied_to(self.settings))
 
 
 class Bench:
@@ -55,7 +61,7 @@ class Bench:
         self.finish_building()
         now = self.run.now
         history = [*(moment for moment in self.run.history if moment.age < now.age), now]
-        return self.experiment()._replace(history=history)
+        return self.experiment()._replace(history=history, redrawn=min(self.plan.redrawn, now.age))
 
     def adjust(self, settings: Settings, retuning: bool) -> None:
         """Settings that the run carries on through."""

@@ -185,5 +185,14 @@ def differences(a: Settings, b: Settings) -> list[str]:
     return [key for key in SETTINGS if a.at(key) != b.at(key)]
 
 
+def hidden_differences(settings: Settings, asked: Settings) -> list[str]:
+    """The settings that are not as a link `asked`, though it hides their controls."""
+    keys = set(differences(settings, asked)) - {*CHOICE_OF_DATA} | {"dataset"}
+    if settings.source == asked.source:
+        keys.remove("dataset")
+    hidden = {"networkShape" if name.startswith("num") else name for name in asked.hidden}
+    return [setting.label for key, setting in SETTINGS.items() if key in keys & hidden]
+
+
 def depth_of_change(a: Settings, b: Settings) -> Changes:
     return max([SETTINGS[key].changes for key in differences(a, b)], default=LOOKS)

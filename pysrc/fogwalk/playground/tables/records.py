@@ -1,4 +1,4 @@
-"""Tables to and from what is stored: on the shelf, in a saved run, or by version 0.1.0."""
+"""Tables to and from what is stored: in My work, in a saved run, or by version 0.1.0."""
 
 import json
 from base64 import b64decode, b64encode
@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from ...ui.refusal import Refusal
+from ...ui.work import Files
 from ..data.dataset import Data
-from ..keeping.shelf import Shelf
 from .columns import EXACT, NUMBERS
 from .selection import Selection
 from .sheet import Cells, Sheet
@@ -17,39 +17,38 @@ VERSION = 1
 ABOUT = "separator", "encoding", "note", "tabs", "tab"  # what a sheet knows of its file
 
 
-def pack(selection: Selection, shelf: Shelf) -> dict[str, Any]:
-    """The choices. The sheet itself is stored once, however often they change."""
+def table_files(selection: Selection) -> Files:
+    """The sheet is a file of its own, so that it is stored once, whatever is chosen about it."""
     sheet = selection.sheet
-    if not (sheet.key and shelf.has_part(sheet.key)):
+    if not sheet.record:
         fields = {name: getattr(sheet, name) for name in ABOUT}
         fields |= {"name": sheet.name, "lines": sheet.lines, "numbers": list(sheet.numbers)}
-        sheet.key = shelf.put_part(
-            json.dumps(fields | {"content": b64encode(sheet.content).decode()})
-        )
-    choices = selection._asdict() | {"table": selection.table.header}
+        sheet.record = json.dumps(fields | {"content": b64encode(sheet.content).decode()})
+    choices = selection._asdict() | {"version": VERSION, "table": selection.table.header}
     choices |= {"let_in": sorted(selection.let_in), "put_out": sorted(selection.put_out)}
-    return choices | {"version": VERSION, "sheet": sheet.key}
+    return {"choices": json.dumps(choices), "sheet": sheet.record}
 
 
-def unpack(packed: dict[str, Any], shelf: Shelf, at_hand: Selection | None) -> Selection:
+def table_in(files: Files, at_hand: Selection | None = None) -> Selection:
     try:
-        wanted = packed["sheet"], packed["table"]
-        if at_hand and (at_hand.sheet.key, at_hand.table.header) == wanted:
+        packed = json.loads(files["choices"])
+        wanted = files["sheet"], packed["table"]
+        if at_hand and (at_hand.sheet.record, at_hand.table.header) == wanted:
             table = at_hand.table
         else:
-            fields = shelf.get_part(packed["sheet"])
-            sheet = Sheet(fields["name"], fields["lines"], fields["numbers"])
+            fields = json.loads(files["sheet"])
+            sheet = Sheet(str(fields["name"]), fields["lines"], fields["numbers"])
             vars(sheet).update({name: fields[name] for name in ABOUT if name in fields})
-            sheet.content = b64decode(fields["content"])
-            sheet.key, table = packed["sheet"], Table(sheet, packed["table"])
+            sheet.content, sheet.record = b64decode(fields["content"]), files["sheet"]
+            table = Table(sheet, packed["table"])
         kinds, inputs, axes = (tuple(packed[name]) for name in ("kinds", "inputs", "axes"))
         lines = frozenset(packed["let_in"]), frozenset(packed["put_out"])
         selection = Selection(
             table, kinds, inputs, packed["target"], axes, *lines, packed["decimal_mark"]
         )
         selection.data(selection.problem())
-    except (LookupError, TypeError, ValueError):
-        raise Refusal("This table is no longer stored whole in the browser.") from None
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise Refusal("This table is damaged, and cannot be opened.") from None
     return selection
 
 

@@ -40,7 +40,7 @@ class Sheet:
     tabs: Sequence[str] = ()  # the sheets of its workbook, if there are several
     tab = ""  # and which of them it is
     note = ""
-    key = ""  # its name in the store, once it has one
+    record: str | bytes = ""  # all of the above as it is stored, once it has been
 
     def __init__(self, name: str, lines: Sequence[Cells], numbers: Sequence[int]) -> None:
         self.name, self.lines, self.numbers = name, lines, numbers

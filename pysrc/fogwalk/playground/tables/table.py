@@ -10,7 +10,7 @@ from itertools import chain, zip_longest
 from ...ui.refusal import quoted
 from .columns import NUMBERS, Parsed, parse_numbers, parse_words, usual_kind
 from .header import count_filled, headings, is_comment, sample_of
-from .numerals import evident_mark, unit_of, without_unit
+from .numerals import evident_mark, is_number, unit_of, without_unit
 from .sheet import Cells, Sheet
 
 SUMMING = r"(sub|grand)?-?(totals?|sum|summe|gesamt|overall|averages?|avg|means?|mittelwert|median)"
@@ -104,12 +104,22 @@ class Table:
                 found[n] = why
         return found
 
+    @cached_property
+    def naming(self) -> set[int]:
+        """The columns that give each row a name of its own."""
+        worded = (c for c in self.columns if self.kinds[c] != NUMBERS)
+        return {c for c in worded if len(set(self.sample[c])) > 0.9 * len(self.sample[c])}
+
     def summary_at(self, n: int, odd: dict[int, str]) -> str:
         """A word that heads several lines is a class, even if it is "Average"."""
-        column, label = next((c, cell) for c, cell in enumerate(self.sheet.lines[n]) if cell)
-        if n in odd or column >= self.width:
+        filled = [c for c, cell in enumerate(self.sheet.lines[n][: self.width]) if cell]
+        if n in odd or not filled:
             return ""
-        if SUMMARY.fullmatch(label) and self.cells[column].count(label) == 1:
+        places = [c for c in filled if c == filled[0] or c in self.naming]
+        column = next((c for c in places if not is_number(self.cells[c][n])), filled[0])
+        label = self.cells[column][n]
+        is_alone = self.cells[column].count(label) == 1
+        if is_alone and SUMMARY.fullmatch(label):
             return f"looks like a summary: {quoted(label)}"
         numeric = [c for c in self.columns if self.kinds[c] == NUMBERS and self.cells[c][n]][:4]
         above = [line for line in range(self.body.start, n) if line not in odd]
@@ -119,7 +129,7 @@ class Table:
         if all(is_sum(values, above, n) for values in columns):
             return "is the sum of the rows above"
         # "Mean score" may be a summary, and "Mean Girls" a film. Their numbers tell.
-        if re.search(rf"(?i)\b{SUMMING}\b", label) and self.cells[column].count(label) == 1:
+        if is_alone and re.search(rf"(?i)\b{SUMMING}\b", label):
             fitting = sum(is_sum(v, above, n) or is_mean(v, above, n) for v in columns)
             return f"looks like a summary: {quoted(label)}" if 2 * fitting > len(columns) else ""
         return ""

@@ -70,7 +70,8 @@ def find_separator(lines: list[str]) -> str:
         rows = [cells_of(line, separator) for line in first]
         widths = Counter(min(len(row), 50) for row in rows if len(row) > 1)
         width, count = max(widths.items(), key=lambda item: item[1], default=(0, 0))
-        numbers = sum(is_number(c) for row in rows if len(row) >= width for c in row[:width])
+        cells = (cell for row in rows if len(row) >= width for cell in row[:width])
+        numbers = sum(is_number(cell) and not cell.endswith(",") for cell in cells)
         if separator == " " and numbers < 1.5 * count:  # only words with spaces between them
             return 0, min(count, 1)
         return (numbers if 3 * count > len(first) else 0), count
