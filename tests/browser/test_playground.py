@@ -115,7 +115,7 @@ def test_a_teachers_link_learns_hides_a_control_and_repeats(visit):
     train_until_accurate(page)
     reload(page)
     assert step_to(page, 4) == first
-    press(page, "Bring back run 1")
+    page.get_by_role("button", name="Bring back: A network").last.click()
     expect(readout(page, "accuracy")).to_have_text(re.compile(r"^(9\d|100)\."))
 
     page.get_by_label("Activation").select_option("relu")
@@ -348,9 +348,9 @@ def test_two_tabs_keep_each_others_points_and_a_double_click_brings_a_run_back_o
     step_to(second, 3)
     reload(second)
     expect(readout(second, "rows")).to_have_text("9")
-    second.get_by_role("button", name="Bring back run 1").dblclick(delay=80)
+    second.get_by_role("button", name="Bring back: A network").last.dblclick(delay=80)
     expect(readout(second, "epochs")).to_have_text("2")
-    expect(second.locator(".earlier li")).to_contain_text(["2 epochs", "3 epochs"])
+    expect(second.locator(".earlier li")).to_contain_text(["3 epochs", "2 epochs"])
 
 
 def test_what_version_0_1_0_left_in_the_browser_is_taken_in(new_page):
@@ -363,7 +363,7 @@ def test_what_version_0_1_0_left_in_the_browser_is_taken_in(new_page):
     wait_for_python(page)
     expect(readout(page, "rows")).to_have_text("23")
     expect(page.locator(".columns li")).to_have_count(6)
-    expect(page.locator(".earlier li")).to_have_count(3)
+    expect(page.locator(".earlier li")).to_have_count(4)
     page.get_by_role("radio", name="Draw").check()
     expect(readout(page, "rows")).to_have_text("8")
 

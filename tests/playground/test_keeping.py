@@ -115,6 +115,7 @@ def test_two_tabs_that_carry_on_one_run_part_ways():
     tabs.do(0, lambda page: train(page, 3))
     tabs.do(1, bring_back)
     tabs.do(0, lambda page: train(page, 1))
+    assert ages(tabs.pages[0]) == [4, 3]
     tabs.do(1, lambda page: train(page, 2))
     assert ages(tabs.pages[0]) == [4, 5]
 
@@ -205,7 +206,7 @@ def test_nothing_is_lost_under_random_actions_in_two_tabs(seed):
         *[[("transport.step",), frame, frame], [draw], [any_item]] * 4,
         *([(f"transport.{name}",)] for name in ("train", "pause", "reset")),
         [("runs.rewind", 1)],
-        [draw, ("pen.clear",)],
+        [("catalogue.pick", "drawn"), ("pen.clear",)],
         [("exchange.open", upload("birds", BIRDS.encode()))],
         [("exchange.paste", HOUSES)],
         [("controls.open_link", "points=20&noise_hide=true")],

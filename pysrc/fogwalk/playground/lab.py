@@ -85,6 +85,8 @@ class Lab:
         self.messages.warn(None)
 
     def save_run(self, in_brief: bool = False) -> None:
+        if self.bench.plan.has_work:
+            self.bench.finish_building()  # which measures it on the points that it has now
         if not self.coach.is_passing:
             self.keeper.save(self.bench.experiment(), in_brief)
 
@@ -223,6 +225,7 @@ class Lab:
             self.supply.set_table(run.table)
         self.start(run := run._replace(settings=settings), carry_on=False)
         self.keeper.take_up(card, run if card else None)
+        self.bench.finish_building()
         self.mind_the_link()
 
     def mind_the_link(self) -> None:

@@ -122,14 +122,19 @@ class Supply:
         """Only a correction of the table in use is saved over it."""
         from .tables.records import table_files
 
-        draft, label, files = self.table_draft, table_label(table), table_files(table)
-        if is_correction and draft.card:
-            card = draft.save(label, files)
+        if is_correction and self.table_draft.card:
+            card = self.save_table(table)
         else:
-            draft.take_up(None)
-            draft.take_up(card := self.work.put_aside("table", label, files))
+            self.table_draft.take_up(None)
+            card = self.work.put_aside("table", table_label(table), table_files(table))
+            self.table_draft.take_up(card)
         self.in_use = table
         self.host.store.put(LATEST_TABLE, card.id)
+
+    def save_table(self, table: "Selection") -> Card:
+        from .tables.records import table_files
+
+        return self.table_draft.save(table_label(table), table_files(table))
 
     def table_holding(self, data: Data) -> "Selection":
         """A saved run holds only the columns that it used, so prefer their whole table."""

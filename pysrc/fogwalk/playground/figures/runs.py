@@ -26,14 +26,19 @@ class Runs(LabFigure):
         return [moment for moment in self.lab.run.history if moment.knobs]
 
     def flush(self) -> None:
-        self.lab.save_run(in_brief=self.lab.coach.busy)
+        if not self.lab.bench.building:
+            self.lab.save_run(in_brief=self.lab.coach.busy)
 
     def leave(self) -> None:
         self.lab.save_run()
 
     def work_label(self) -> Label | None:
-        run = self.lab.bench.experiment()
-        return run_label(run) if run.has_work and not self.lab.coach.is_passing else None
+        run, is_settled = self.lab.bench.experiment(), not self.lab.bench.building
+        return (
+            run_label(run)
+            if run.has_work and is_settled and not self.lab.coach.is_passing
+            else None
+        )
 
     async def take_back(self, card: Card, files: Files) -> None:
         if card != self.lab.keeper.draft.card:

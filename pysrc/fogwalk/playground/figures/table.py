@@ -7,6 +7,7 @@ from ...ui.markup import Html
 from ...ui.refusal import Refusal
 from ...ui.work import Card, Files, Label
 from ..keeping.labels import table_label
+from ..keeping.runs import is_overwritten
 from ..lab import Lab
 from .base import LabFigure, stamped
 from .exchange import Exchange
@@ -34,6 +35,11 @@ class TableChoices(LabFigure):
     def subject(self) -> object:
         selection = self.lab.bench.plan.table
         return selection and (id(selection.table), selection.target)
+
+    def flush(self) -> None:
+        supply = self.lab.supply
+        if supply.in_use and is_overwritten(supply.table_draft):
+            supply.save_table(supply.in_use)
 
     def work_label(self) -> Label | None:
         return self.lab.supply.in_use and table_label(self.lab.supply.in_use)

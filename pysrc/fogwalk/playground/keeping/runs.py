@@ -4,7 +4,7 @@ import json
 from time import perf_counter
 from typing import Any
 
-from ...ui.work import Card, Collection, Files
+from ...ui.work import Card, Collection, Draft, Files
 from ..data.dataset import Data
 from ..learning.bench import Experiment
 from .labels import run_label, with_curve
@@ -30,11 +30,10 @@ class RunKeeper:
         self.take_up(None, self.saved)
 
     def save(self, experiment: Experiment, training: bool = False) -> None:
-        began, card, saved = perf_counter(), self.draft.card, self.saved
+        began, saved = perf_counter(), self.saved
         if not experiment.has_work or (training and began < self.rest_until):
             return
-        is_erased = card and card.id not in self.draft.collection.everything
-        if saved and is_same(saved, experiment) and not is_erased:
+        if saved and is_same(saved, experiment) and not is_overwritten(self.draft):
             if training or self.in_full:
                 return
         elif saved and experiment.history[-1].age < saved.history[-1].age:
@@ -55,6 +54,12 @@ class RunKeeper:
 
             return {**files, **table_files(experiment.table)}
         return files
+
+
+def is_overwritten(draft: Draft) -> bool:
+    """Whether another tab has carried on from its item, or erased it."""
+    stored = draft.card and draft.collection.everything.get(draft.card.id)
+    return bool(draft.card and not (stored and stored.files == draft.card.files))
 
 
 def is_same(a: Experiment, b: Experiment) -> bool:
