@@ -46,7 +46,7 @@ SCENES = [
     (dragging_the_query, "#lookup"),
     (training, "#mask"),
     (training, "#recall"),
-    *((sliding, figure) for figure in ("#heads", "#block", "#any-knob")),
+    *((sliding, figure) for figure in ("#heads", "#block")),
 ]
 
 

@@ -18,6 +18,10 @@ ON_DISK = """async () => {
 }"""
 
 
+HEIGHT_OF_THE_BANDS = """(model) => [...model.querySelectorAll(".band")]
+    .reduce((sum, band) => sum + band.offsetHeight, 0)"""
+
+
 def trained(page, selector, choice):
     figure = Figure(page, selector)
     figure.control("radio", choice).check()
@@ -30,7 +34,8 @@ def test_the_page_reads_whole_without_javascript(new_page):
     page = new_page(java_script_enabled=False)
     page.goto("attention.html")
     Figure(page, "#lookup").shows(fox_share="70")
-    Figure(page, "#heads").shows(loss="1.05")
+    expect(Figure(page, "#heads").readout("loss")).to_have_text(re.compile(r"1\.\d\d"))
+    expect(page.locator("#block .faces li").first).to_have_text("t51%")
     Figure(page, "#knobs").shows(knobs="158,208")
     expect(page.locator(".on-paper .above text")).to_have_text("80%")
     prose = " ".join(page.locator("main").text_content().split())
@@ -57,21 +62,25 @@ def test_the_figures_that_train_nothing(visit):
     lookup.press("Ask for fox")
     for key in ["ArrowLeft"] * 20 + ["ArrowDown"] * 10:
         lookup.root.get_by_role("application").press(key)
-    lookup.shows(fox_share="34", hen_share="33", owl_share="33")
+    lookup.shows(fox_share="33.3", hen_share="33.3", owl_share="33.3")
 
     order.press("Shuffle")
     order.says("the same mix")
     order.control("checkbox", "Add places").check()
     order.says("a different mix")
 
-    knob.control("combobox", "Part").select_option(label="Keys: bias")
-    knob.shows(knob_slope="0", knob_nudge_slope="0")
+    knob.press("3: key, row 1, column 1")
+    knob.shows(knob_slope="−0.06546")
+    making = Figure(page, "#making")
+    making.control("radio", "hen").check()
+    making.press("value, 70")
+    making.says("0 × 15 + 1 × 30 + 1 × 40 = 70")
 
     reload(page)
     far.shows(in_sight="100")
-    lookup.shows(fox_share="34")
+    lookup.shows(fox_share="33.3")
     order.says("a different mix")
-    expect(knob.control("combobox", "Part")).to_have_value("blocks.0.attention.key.bias")
+    knob.shows(knob_slope="−0.06546")
 
 
 def test_two_blocks_find_the_trick_while_one_reads_on_and_another_tab_has_it(visit):
@@ -120,8 +129,33 @@ def test_the_model_comes_after_the_start_and_reads_what_was_typed(site_dir, new_
     heads.control("checkbox", "Switch this head off").check()
     expect(heads.readout("loss")).not_to_have_text(heads.readout("whole-loss").inner_text())
     block = Figure(page, "#block")
+    expect(block.control("textbox", "Your text")).to_have_value("ROMEO:\nGood morro")
     block.control("slider", "Ringed token").press("Home")
-    expect(block.root).to_contain_text("The numbers of “R” arrive")
+    expect(block.root).to_contain_text("After the “R” in place 1")
+
+
+def test_the_whole_model_by_keyboard_and_by_touch(visit):
+    page = visit("attention.html", **PHONE | NO_MOTION)
+    block, working = Figure(page, "#block"), page.locator("#journey-working")
+    assert block.root.locator(".whole-model").evaluate(HEIGHT_OF_THE_BANDS) < 740
+    block.control("button", "Next").focus()
+    for where in "From a token to a vector: Embed", "Lookup 1: Level", "Lookup 1, head 1: Query":
+        page.keyboard.press("Enter")
+        block.says(where)
+        expect(block.control("button", "Next")).to_be_focused()
+        expect(block.control("button", "Next")).to_be_in_viewport()
+    working.locator("[data-drag]").tap(position={"x": 3, "y": 5})
+    expect(working).to_contain_text("number 1 of the query")
+    block.root.locator("[data-value='lookup 1 2']").tap()
+    block.says("Lookup 2, head 3: Query")
+    block.control("slider", "Ringed token").tap(position={"x": 4 * 284 / 32 + 4, "y": 20})
+    expect(block.root.locator(".ringed")).to_have_text("A")
+
+    page.get_by_role("link", name="neuron 247 of block 3").tap()
+    expect(working.locator(".votes .chip").first).to_have_text("u")
+    expect(working.locator(".votes")).to_be_in_viewport()
+    block.press("Roll the next token")
+    expect(block.control("textbox", "Your text")).to_have_value(re.compile(r"your fa[\s\S]$"))
 
 
 def test_the_readers_model_from_part_4(visit):
@@ -161,7 +195,9 @@ def test_on_a_phone(visit, accessibility_faults, scheme):
     heads.root.locator("[data-pick]").nth(9).tap()
     heads.press("Block 2, head 3")
     heads.control("checkbox", "Switch this head off").check()
-    expect(heads.root).to_contain_text("The “m” gives")
+    expect(heads.root).to_contain_text("The “w” ")
+    Figure(page, "#block").press("Lookup 1")
+    Figure(page, "#block").control("checkbox", "Every line").check()
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.evaluate(SMALLEST_TEXT) >= 12

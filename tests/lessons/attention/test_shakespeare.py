@@ -1,6 +1,9 @@
 """What the page says of the shipped model, on the part of the plays that it never saw."""
 
 import math
+import re
+from collections import Counter
+from itertools import pairwise
 from statistics import fmean
 
 import pytest
@@ -11,8 +14,8 @@ from fogwalk.language import folders, saving
 from fogwalk.language.holding_back import at_the_end
 from fogwalk.language.recipe import Recipe
 from fogwalk.language.stages import Stages
-from fogwalk.lessons.attention.heads import rows_of
-from fogwalk.lessons.attention.real_lookup import RealLookup
+from fogwalk.lessons.attention.journey import NAMED_NEURON
+from fogwalk.lessons.attention.specimen import rows_of
 from fogwalk.publish.data import plays, shakespeare
 from fogwalk.publish.files import site_folder
 from fogwalk.ui.store import Store
@@ -84,43 +87,62 @@ def test_a_token_first_guesses_itself_and_each_block_does_better(gpt, read, loss
     assert losses == sorted(losses, reverse=True)
 
 
-def test_the_receipt_works_out_what_the_model_did(read):
-    seen = read(EXTRACTS[0])
-    queries, keys, values, shares, matches, mixes = (
-        rows_of(seen[f"1.{stage}"], 2)
-        for stage in ("queries", "keys", "values", "shares", "matches", "mixes")
-    )
-    lookup = RealLookup(queries[40], keys, values, shares[40], is_off=False)
-    assert list(map(lookup.match, range(64))) == pytest.approx(list(matches[40]), abs=1e-4)
-    assert lookup.mix == pytest.approx(list(mixes[40]), abs=1e-4)
+def test_the_named_neuron_fires_on_yo_and_pushes_for_u(lesson, read):
+    (_, block, _), neuron = NAMED_NEURON
+    firing = [
+        (neurons[neuron], text[n - 1 : n + 1])
+        for text in EXTRACTS
+        for n, neurons in enumerate(rows_of(read(text)[f"{block}.neurons"]))
+    ]
+    assert [pair for _, pair in sorted(firing)[-10:]].count("yo") >= 9
+    lesson.act("journey.show_named_neuron", "")
+    assert lesson.specimen.texts[lesson.specimen.place] == "o"
+    assert re.search("neuron 247 fires.*pushes most for u", lesson.text("journey.picture"))
+
+
+def test_without_its_small_networks_it_is_worse_than_counting_pairs():
+    gpt = GPT.load(site_folder() / "models" / "shakespeare")
+    for block in gpt.blocks:
+        block.narrow.weights.data *= 0
+    pairs, firsts = Counter(pairwise(TEXT[:200_000])), Counter(TEXT[:200_000])
+    counting = fmean(-math.log((pairs[a, b] + 0.1) / (firsts[a] + 6.3)) for a, b in pairwise(HELD))
+    held = passages(gpt.tokenizer.encode(HELD), 64, step=640)
+    assert mean_loss(gpt, held) > counting + 0.3
+
+
+def test_a_typed_sentence_opens_on_its_last_letter_and_an_exception_is_called_one(lesson):
+    lesson.type("specimen/text", "The cat sat on the mat.")
+    assert "The “t” gives its largest share" in lesson.text("heads.habit")
+    for place in range(23):
+        lesson.act("specimen.pick", str(place))
+        said = lesson.text("heads.habit")
+        assert ("exception" in said) == ("is 1 back" not in said)
+    lesson.act("specimen.pick", "22")
+    assert lesson.reloaded().specimen.place == 22
+    assert lesson.heads.text().count('class="word"') == 6
 
 
 def test_switching_a_head_off_shows_and_lasts(lesson):
-    assert "96% goes to the token before" in lesson.text("heads.habit")
+    assert re.search(r"9\d% goes to the token before", lesson.text("heads.habit"))
     lesson.act("spare.run")
     assert lesson.spare.finding.option == "much"
-    assert "switched off" in lesson.heads.receipt()
     lesson.act("specimen.pick", "9")
     shown = lesson.heads.readouts(), lesson.heads.text()
     assert lesson.readout("loss", shown[0]) > 2 * lesson.readout("whole-loss", shown[0])
     later = lesson.reloaded()
     assert (later.heads.readouts(), later.heads.text()) == shown
     later.act("heads.all_on")
+    assert later.heads.readouts().count("data-readout") == 1
     assert later.readout("loss", later.heads.readouts()) == later.readout("whole-loss", shown[0])
 
 
-def test_the_additions_and_the_knobs_add_up(lesson, gpt):
-    for number in range(1, 65):
-        lesson.act("journey.choose", str(number % 3))
-        lesson.act("journey.slide", number)
-        arrives, lookup, halfway, network, leaves = lesson.numbers("journey.stream", 2)
-        assert (arrives + lookup, halfway + network) == pytest.approx((halfway, leaves))
-    *lines, _ = lesson.journey.tally().split("<tbody>")[1].split("</tr>")[:-1]
+def test_the_knobs_add_up(lesson, gpt):
+    *lines, _ = lesson.tally.receipt().split("<tbody>")[1].split("</tr>")[:-1]
     for line in lines:
         working, count = (cell.partition("<")[0] for cell in line.split("<td>")[1:])
         arithmetic = working.replace("×", "*").replace("tokens", "").replace("places", "")
         assert eval(arithmetic) == int(count.replace(",", ""))
-    knobs = lesson.journey.knobs()
+    knobs = lesson.tally.knobs()
     assert sum(knobs.values()) == sum(len(numbers_of(x.data)) for x in gpt.parameters()) == 158_208
     assert knobs["Small networks"] / knobs["Lookups"] == pytest.approx(2, abs=0.05)
 
@@ -156,11 +178,15 @@ class Lender(Store):
 def test_the_readers_own_model(open_lesson, cut):
     own = GPT(cut("καλή μέρα, καλή νύχτα"), context=8, width=8, blocks=1, heads=2)
     lesson = open_lesson(Lender(own))
-    for call in ("heads.choose", "11"), ("heads.switch", True), ("journey.slide", 64):
+    for call in ("heads.choose", "11"), ("heads.switch", True), ("journey.open", "lookup 2 3"):
         lesson.act(*call)
     lesson.act("specimen.choose", "yours")
     lesson.assert_presentable()
     lesson.type("specimen/text", "καλή")
+    lesson.act("journey.slide:Number", 64)
+    for _ in lesson.journey.tour:
+        lesson.act("journey.go", "1")
+        assert "nan" not in lesson.text("journey.picture")
     later = lesson.reloaded()
     assert later.heads.grids().count("<button") == 2 and not later.heads.off
     chances = own.chances(own.tokenizer.encode("καλή"))

@@ -119,7 +119,6 @@ def test_the_readers_own_story(trained):
         FIRST: {"red"},
         FIRST.replace("red", "Pink") + "?": {"pink"},
         FIRST.removesuffix("fox") + "owl": {"blue"},
-        FIRST.removesuffix("fox") + "pig": set(COLOURS),
     }
     for text, answers in asked.items():
         trained.type("story/own", text)
@@ -128,11 +127,16 @@ def test_the_readers_own_story(trained):
         "": "no word",
         "a <b> fox": "such as “b”",
         "a red": "ends on",
+        FIRST.removesuffix("fox") + "pig": "has no pig",
+        "a red fox sat . a pink cat sat . a gold dog sat . a grey pig sat . the cat": "With 4",
+        FIRST.replace("green hen", "hen green"): "just after its colour",
+        FIRST.replace(" sat", ""): "worded",
         "fox " * 30: "last 26",
     }
     for text, notice in notices.items():
         trained.type("story/own", text)
         assert notice in trained.story.notice()
+        assert favourite(trained.recall.chances) in COLOURS or "pig" not in text
         trained.assert_presentable()
     trained.act("story.another")
     assert trained.story.words == [WORDS[token] for token in stories()[1][1][:-1]]

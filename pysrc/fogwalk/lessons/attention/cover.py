@@ -2,8 +2,7 @@
 
 from ...ui.markup import Html, join, tag
 from .arcs import Arcs, looks_from, middles
-from .heads import rows_of
-from .specimen import Specimen
+from .specimen import Specimen, rows_of
 
 LINE = "I will look back, and find the word"
 

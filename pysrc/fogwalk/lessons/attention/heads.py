@@ -5,40 +5,39 @@ from typing import Any
 
 from ...draw.chart import svg
 from ...draw.heat import heat_map
-from ...draw.tokens import chance_bars, chip, chips, percent, spoken
-from ...engine.arrays import Array
-from ...engine.plain import runs
+from ...draw.tokens import chance_bars, chip, percent, spoken
+from ...draw.whole_model import Rows
 from ...ui.controls import button, checkbox, readout
 from ...ui.figure import Figure, action, aside, view
 from ...ui.markup import Html, join, tag
-from ...ui.numbers import fixed, fixed_or_dash
+from ...ui.numbers import counted, fixed, fixed_or_dash
 from ..question import Experiment, Finding
-from .real_lookup import RealLookup, Rows
+from .marks import in_words
 from .specimen import Head, Specimen
 
 STEPS_BACK = "the token itself", "the token before", "the token two back", "the token three back"
 FAINTEST = 0.1  # of the shares that a small grid shows
 ONE_BACK: Head = 0, 2
-PARTS = "queries", "keys", "values"
+HABIT = 0.3  # a mean share that is worth naming
 
 
-def rows_of(stage: Array, head: int) -> Rows:
-    """One head's part of a stage, with a row for each token."""
-    _, tokens, width = stage.shape
-    return runs(stage.numbers[head * tokens * width : (head + 1) * tokens * width], width)
+def targets_of(place: int, texts: Sequence[str]) -> dict[str, list[int]]:
+    """Where each simple habit would have this token look."""
+    targets = {name: [place - back] for back, name in enumerate(STEPS_BACK)}
+    for name, wanted in ("spaces", " "), ("line ends", "\n"):
+        targets[name] = [at for at, text in enumerate(texts) if text == wanted]
+    return targets
 
 
 def habits(shares: Rows, texts: Sequence[str]) -> dict[str, float]:
     """The mean share of each kind of target. The first few tokens have too little to pick from."""
     looking = range(len(STEPS_BACK), len(texts))
-    targets = {name: [[n - back] for n in looking] for back, name in enumerate(STEPS_BACK)}
-    for name, text in ("spaces", " "), ("line ends", "\n"):
-        targets[name] = [[at for at, x in enumerate(texts) if x == text]] * len(looking)
-    return {
-        name: sum(shares[n][at] for n, some in zip(looking, places, strict=True) for at in some)
-        / max(len(looking), 1)
-        for name, places in targets.items()
-    }
+    means = dict.fromkeys(STEPS_BACK, 0.0)
+    for place in looking:
+        for name, targets in targets_of(place, texts).items():
+            given = sum(shares[place][at] for at in targets)
+            means[name] = means.get(name, 0) + given / len(looking)
+    return means
 
 
 class Heads(Figure):
@@ -66,7 +65,7 @@ class Heads(Figure):
             self.head = ONE_BACK if self.whose == "ours" else (0, 0)
 
     def shares(self, head: Head) -> Rows:
-        return rows_of(self.specimen.seen(self.off)[f"{head[0]}.shares"], head[1])
+        return self.specimen.rows(f"{head[0]}.shares", head[1], self.off)
 
     @action
     def choose(self, number: str) -> None:
@@ -139,7 +138,7 @@ class Heads(Figure):
                 text, tint=tint, role="query", class_=style, data_pick="specimen.pick", data_value=n
             )
 
-        return chips(drawn(n, text) for n, text in enumerate(specimen.texts))
+        return in_words(specimen.texts, drawn)
 
     @view
     def habit(self) -> Html:
@@ -148,34 +147,30 @@ class Heads(Figure):
         where = f"{place - target} back" if target < place else f"{target - place} ahead"
         found = "itself" if target == place else f"the {spoken(texts[target])} that is {where}"
         kind, share = max(habits(shares, texts).items(), key=lambda habit: habit[1])
-        usual = f"{percent(share)} goes to {kind}" if share > 0.3 else "no simple habit shows"
+        usual = f"{percent(share)} goes to {kind}" if share > HABIT else "no simple habit shows"
+        is_odd = share > HABIT and target not in targets_of(place, texts)[kind]
         return join(
             tag("b", f"{name_of(self.head)}."),
-            f" The {spoken(texts[place])} gives its largest share, {percent(largest)}, to {found}.",
             f" Across this text, {usual}.",
+            f" The {spoken(texts[place])} {'is an exception, and ' * is_odd}gives its largest",
+            f" share, {percent(largest)}, to {found}.",
         )
-
-    @aside
-    def receipt(self) -> Html:
-        (block, head), place = self.head, self.specimen.place
-        seen, shares = self.specimen.seen(self.off), self.shares(self.head)[place]
-        queries, keys, values = (rows_of(seen[f"{block}.{part}"], head) for part in PARTS)
-        lookup = RealLookup(queries[place], keys, values, shares, self.head in self.off)
-        return lookup.receipt(self.specimen.texts)
 
     @view
     def switches(self) -> Html:
         return join(
             checkbox("Switch this head off", "heads.switch", self.head in self.off),
-            button("All on", "heads.all_on"),
+            button("All on", "heads.all_on", aria_disabled=not self.off),
         )
 
     @view
     def readouts(self) -> Html:
         before, now = map(fixed_or_dash, (self.specimen.loss(), self.specimen.loss(self.off)))
+        if not self.off:
+            return readout("loss on this text", "loss", now, "loss")
         return join(
-            readout("loss, all heads on", "whole-loss", before),
-            readout(f"loss, with {len(self.off) or 'none'} off", "loss", now, "loss"),
+            readout(f"loss, {counted(len(self.off), 'head')} off", "loss", now, "loss"),
+            readout("with all on", "whole-loss", before),
         )
 
     @aside

@@ -14,7 +14,7 @@ from ...ui.markup import Html, join, tag
 from ...ui.numbers import bracketed, brief, fixed
 from ...ui.tables import row, table
 from ..question import Experiment, Finding
-from .marks import said, whole_percents
+from .marks import percents_of, said
 
 KEYS = {"fox": (2, 1), "hen": (-2, 1), "owl": (1, -2)}
 VALUES = {"red": (90, 20, 20), "green": (10, 70, 30), "blue": (20, 40, 90)}  # percent of light
@@ -28,8 +28,8 @@ def shares_for(queries: Sequence[Place]) -> Value:
 
 
 @lru_cache(maxsize=1)  # several views ask
-def percents_for(query: Place) -> list[int]:
-    return whole_percents(numbers_of(shares_for([query]).data))
+def percents_for(query: Place) -> list[float]:
+    return percents_of(numbers_of(shares_for([query]).data))
 
 
 @lru_cache(maxsize=2)
@@ -51,7 +51,7 @@ def swatch(light: Iterable[float]) -> Html:
     return tag("i", class_="swatch", style=f"background:{css(light)}")
 
 
-def key_marks(animal: str, light: Iterable[float], percent: int) -> Html:
+def key_marks(animal: str, light: Iterable[float], percent: float) -> Html:
     """A line to the key, with a dot of the value's colour that grows with its share."""
     key, radius = KEYS[animal], round(4 + 1.7 * percent**0.5)
     dot = tag("g", CHART.dot(*key, "ringed", radius), style=f"color:{css(light)}")
@@ -60,7 +60,7 @@ def key_marks(animal: str, light: Iterable[float], percent: int) -> Html:
     return join(CHART.line([(0, 0), key], "key"), dot, name)
 
 
-def mix_line(light: Sequence[int], percent: int) -> Html:
+def mix_line(light: Sequence[int], percent: float) -> Html:
     value = said("value", ", ".join(map(str, light)))
     amounts = [fixed(percent * x / 100, 1) for x in light]
     return row([swatch(light), f"{percent}% × ", value], *amounts)
@@ -79,7 +79,7 @@ class Lookup(Figure):
         self.query = round(CHART.across.clamp(x), 1), round(CHART.up.clamp(y), 1)
 
     @property
-    def percents(self) -> list[int]:
+    def percents(self) -> list[float]:
         return percents_for(self.query)
 
     @property
@@ -163,7 +163,7 @@ class Lookup(Figure):
             for axis, x in zip(("across", "up"), self.query, strict=True)
         )
 
-    def match_line(self, animal: str, percent: int) -> Html:
+    def match_line(self, animal: str, percent: float) -> Html:
         pairs = list(zip(self.query, KEYS[animal], strict=True))
         first, second = (
             [said("query", fixed(q, 1)), " × ", said("key", bracketed(brief(k)))] for q, k in pairs

@@ -1,35 +1,32 @@
-"""What goes in the small tables: shares that add up, strips of numbers, and bars."""
+"""What several of the figures draw: shares that add up, and text that breaks between words."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 
-from ...draw.chart import svg
-from ...draw.heat import heat_map
+from ...draw.tokens import chips
 from ...ui.markup import Html, tag
 
 
-def whole_percents(shares: Sequence[float]) -> list[int]:
-    """They add up to 100: those that rounding down cost the most are rounded up."""
+def percents_of(shares: Sequence[float]) -> list[float]:
+    """Whole ones that add up to 100, unless that would set equal shares apart: then in tenths."""
     percents = [int(100 * share) for share in shares]
     by_loss = sorted(range(len(shares)), key=lambda n: percents[n] - 100 * shares[n])
     for n in by_loss[: 100 - sum(percents)]:
         percents[n] += 1
-    return percents
+    tenths = [round(100 * share, 1) for share in shares]
+    is_fair = len(set(zip(tenths, percents, strict=True))) == len(set(tenths))
+    return list(percents) if is_fair else tenths
 
 
-def strip(rows: Sequence[Sequence[float]], most: float) -> Html:
-    """Numbers as little squares: blue above zero, and orange below."""
-    heat = squares(tuple(map(tuple, rows)), most)
-    return tag("span", heat, class_="strip", style=f"--rows:{len(rows)}")
-
-
-@lru_cache(maxsize=32)  # most strips stand still while a slider moves
-def squares(rows: tuple[tuple[float, ...], ...], most: float) -> Html:
-    return svg(heat_map(rows, most, "class-1", "class-0"))
-
-
-def bar(length: float, role: str = "query") -> Html:
-    return tag("span", tag("i", style=f"width:{min(length, 1):.0%}"), class_=f"share-bar {role}")
+def in_words(texts: Sequence[str], draw: Callable[[int, str], Html], class_: str = "") -> Html:
+    """Each token is drawn, given its place and its text. A line breaks only at a space."""
+    words: list[list[Html]] = [[]]
+    for place, text in enumerate(texts):
+        if len(text) > 1 and text[0].isspace():
+            words.append([])
+        words[-1].append(draw(place, text))
+        if text[-1:].isspace():
+            words.append([])
+    return chips((tag("span", word, class_="word") for word in words if word), class_)
 
 
 def said(role: str, text: str | None = None) -> Html:

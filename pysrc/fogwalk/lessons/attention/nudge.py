@@ -1,144 +1,124 @@
-"""Any knob of the toy transformer: its slope by a nudge, and by backpropagation."""
+"""A knob's slope, through a lookup so small that each line follows from the one above it.
 
-from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
-from math import prod
-from typing import Any, cast
+The fox looks at itself and at the owl. It ought to find itself.
+"""
 
-from ...draw.audit import line, till, verdict
-from ...engine.arrays import Array, numbers_of
-from ...language.gpt import GPT
-from ...training.audit import Nudged, borne_out
-from ...ui.controls import select, slider
-from ...ui.figure import Figure, action, aside, view
-from ...ui.markup import Html, join
-from .toy import STORY, TOY_WORDS, Pass, read, toy
+from operator import mul
+from typing import Any, NamedTuple
 
-ROUNDING = 1e-13  # a change this small is the arithmetic's own
-PARTS = {
-    "embeddings": "Embeddings",
-    "places": "Places",
-    "before_lookup": "Levelling for the lookup",
-    "query": "Queries",
-    "key": "Keys",
-    "value": "Values",
-    "out": "After the mix",
-    "before_network": "Levelling for the network",
-    "widen": "Into the neurons",
-    "narrow": "Out of the neurons",
-    "before_scores": "Levelling for the scores",
-}
-LINES = {
-    "start": "“{}” sets out",
-    "levelled for lookup": "“{}”, levelled",
-    "queries": "query of “{}”",
-    "keys": "key of “{}”",
-    "values": "value of “{}”",
-    "matches": "match with “{}”",
-    "shares": "share for “{}”",
-    "mixes": "mix",
-    "after lookup": "after the lookup",
-    "neurons": "a neuron",
-    "after network": "after the network",
-    "scores": "score for “{}”",
-}
+from ...draw.audit import verdict
+from ...engine import Value
+from ...ui.controls import button
+from ...ui.figure import Figure, action, view
+from ...ui.markup import Child, Html, join, tag
+from ...ui.numbers import bracketed, brief
+from ...ui.tables import row, table
+from .making import EMBEDDINGS, MATRICES, group, made
+
+NUDGE = 0.001
+FOX, OWL = EMBEDDINGS["fox"], EMBEDDINGS["owl"]
+WAYS = "across", "up"
 
 
-def title_of(name: str) -> str:
-    *_, part, kind = ["", *name.split(".")]
-    return f"{PARTS[part]}: {kind.replace('gain', 'scale')}" if part else PARTS[kind]
+class Knob(NamedTuple):
+    role: str
+    column: int
+    row: int
 
 
-@cache
-def worked_out() -> tuple[GPT, Pass]:
-    """One trip backward finds every knob's slope."""
-    before = read(gpt := toy(), STORY)
-    before.loss.backward()
-    return gpt, before
+KNOBS = [Knob(role, n, m) for role in ("query", "key") for n in range(2) for m in range(3)]
+
+
+def chain(knob: Knob, nudge: float = 0.0) -> list[Value]:
+    """The knob, the number that it feeds, the fox's lead over the owl, its share, and the loss."""
+    weights = {k: Value(MATRICES[k.role][k.column][k.row] + nudge * (k == knob)) for k in KNOBS}
+
+    def through(role: str, embedding: tuple[int, ...]) -> list[Value]:
+        columns = ([weights[Knob(role, n, m)] for m in range(3)] for n in range(2))
+        return [sum(map(mul, column, embedding), Value(0.0)) for column in columns]
+
+    query = through("query", FOX)
+    gap = [x - y for x, y in zip(through("key", FOX), through("key", OWL), strict=True)]
+    lead = query[0] * gap[0] + query[1] * gap[1]
+    share = lead.sigmoid()  # which is the softmax of two
+    fed = (query if knob.role == "query" else gap)[knob.column]
+    return [weights[knob], fed, lead, share, -share.log()]
 
 
 class Check:
-    def __init__(self, name: str, index: int) -> None:
-        (self.gpt, self.before), self.index = worked_out(), index
-        self.knobs = self.gpt.named_parameters()[name]
-        self.numbers = numbers_of(self.knobs.data)
-        self.backward_slope = beyond_rounding(numbers_of(self.knobs.grad)[index])
-        best, self.felt = borne_out(self.nudged)
-        self.nudge, [self.after], self.loss_change = best
-        self.nudge_slope = best.slope
+    nudge, felt = NUDGE, True
 
-    def nudged(self, nudge: float) -> Nudged:
-        numbers = [x + nudge * (n == self.index) for n, x in enumerate(self.numbers)]
-        as_it_was, self.knobs.data = self.knobs.data, cast(float, Array(numbers, self.knobs.shape))
-        stages, loss = read(self.gpt, STORY)
-        self.knobs.data = as_it_was
-        change = beyond_rounding(loss.data - self.before.loss.data)
-        return Nudged(nudge, [[stages[stage] for stage in LINES]], change)
+    def __init__(self, knob: Knob) -> None:
+        self.knob, before = knob, chain(knob)
+        before[-1].backward()
+        self.amounts, self.backward_slope = [x.data for x in before], before[0].grad
+        self.moves = [x.data - y for x, y in zip(chain(knob, NUDGE), self.amounts, strict=True)]
+        self.loss_change = self.moves[-1]
+        self.nudge_slope = self.loss_change / NUDGE
 
-    def lines(self) -> Iterator[Html]:
-        """Of each stage's numbers, the one whose move did most to the loss."""
-        yield line("the knob", self.numbers[self.index], self.nudge, self.backward_slope, "chosen")
-        for (stage, label), after in zip(LINES.items(), self.after, strict=True):
-            before = self.before.stages[stage]
-            amounts, slopes = numbers_of(before.data), numbers_of(before.grad)
-            moves = numbers_of((after - before).data)
-            effects = [abs(move * slope) for move, slope in zip(moves, slopes, strict=True)]
-            if beyond_rounding(max(effects)):
-                at = effects.index(max(effects))
-                name = label.format(whose(stage, *divmod(at, before.shape[-1])))
-                yield line(name, amounts[at], moves[at], slopes[at])
-        yield line("loss", self.before.loss.data, self.loss_change, 1.0, "total")
-
-
-def beyond_rounding(number: float) -> float:
-    return number if abs(number) > ROUNDING else 0.0
-
-
-def whose(stage: str, row: int, column: int) -> str:
-    if stage == "scores":
-        return TOY_WORDS.decode([column])
-    return STORY[column if stage in ("matches", "shares") else row]
-
-
-check = lru_cache(maxsize=1)(Check)
+    def links(self) -> list[tuple[str, float, str]]:
+        """For each line after the knob: its name, its slope on the line above, and why."""
+        (role, column, n), share = self.knob, self.amounts[3]
+        way, keys = WAYS[column], MATRICES["key"][column]
+        gap, query = made("fox", keys) - made("owl", keys), made("fox", MATRICES["query"][column])
+        if role == "query":
+            fed = f"the query, {way}", FOX[n], f"the knob multiplies the fox’s {brief(FOX[n])}"
+            other, why = gap, f"the two keys are {brief(gap)} apart, {way}"
+        else:
+            why = f"the knob multiplies the fox’s {brief(FOX[n])} and the owl’s {OWL[n]}"
+            fed = f"fox’s key − owl’s, {way}", FOX[n] - OWL[n], why
+            other, why = query, f"the query is {brief(query)} {way}"
+        return [
+            fed,
+            ("fox’s match − owl’s", other, why),
+            ("fox’s share", share * (1 - share), f"the shares: {share:.3f} × {1 - share:.3f}"),
+            ("loss: the surprise", -1 / share, f"−1 ÷ {share:.3f}"),
+        ]
 
 
 class Nudge(Figure):
-    part, index = "blocks.0.attention.query.weights", 0
-
-    @cached_property
-    def sizes(self) -> dict[str, int]:
-        return {name: prod(knobs.shape) for name, knobs in toy().named_parameters().items()}
+    number = 3
 
     def keep(self) -> object:
-        return [self.part, self.index]
+        return self.number
 
     def restore(self, kept: Any) -> None:
-        self.choose(kept[0])
-        self.pick(kept[1] + 1)
+        self.pick(kept)
 
     @action
-    def choose(self, part: str) -> None:
-        self.index, self.part = min(self.index, self.sizes[part] - 1), part
-
-    @action
-    def pick(self, number: float) -> None:
-        self.index = min(max(int(number), 1), self.sizes[self.part]) - 1
+    def pick(self, number: str) -> None:
+        self.number = int(number) % len(KNOBS)
 
     @view
     def choices(self) -> Html:
-        size, number = self.sizes[self.part], self.index + 1
-        return join(
-            select(
-                "Part", "nudge.choose", {name: title_of(name) for name in self.sizes}, self.part
-            ),
-            slider("Knob", "nudge.pick", number, f"{number} of {size}", min=1, max=size),
-        )
+        def weight(knob: Knob) -> Html:
+            n, shown = KNOBS.index(knob), brief(MATRICES[knob.role][knob.column][knob.row])
+            name = f"{shown}: {knob.role}, row {knob.row + 1}, column {knob.column + 1}"
+            return button(
+                shown, "nudge.pick", value=n, aria_pressed=n == self.number, aria_label=name
+            )
+
+        def columns(role: str) -> Child:
+            return [
+                tag("div", tag("div", (weight(Knob(role, n, m)) for m in range(3))))
+                for n in range(2)
+            ]
+
+        return join(group(f"weights for the {x}", columns(x), "", x) for x in ("query", "key"))
+
+    @view
+    def receipt(self) -> Html:
+        check = Check(KNOBS[self.number])
+        lines = [row("the knob", brief(check.amounts[0]), brief(NUDGE))]
+        for (name, slope, why), amount, moved in zip(
+            check.links(), check.amounts[1:], check.moves[1:], strict=True
+        ):
+            link = tag(
+                "td", tag("span", why), tag("b", f"× {bracketed(brief(slope, 3))}"), colspan=3
+            )
+            lines += [tag("tr", link, class_="link"), row(name, brief(amount, 3), brief(moved, 3))]
+        return table(("line", "amount", "moved by"), lines)
 
     @view
     def slopes(self) -> Html:
-        return verdict(check(self.part, self.index))
-
-    @aside
-    def receipt(self) -> Html:
-        return till(list(check(self.part, self.index).lines()))
+        return verdict(Check(KNOBS[self.number]))

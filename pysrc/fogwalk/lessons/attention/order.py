@@ -1,34 +1,61 @@
-"""One lookup reads the same words in two orders."""
+"""One lookup reads the same words in two orders. Its mix is drawn as a walk, a leg to a word."""
 
-from functools import cache
-from itertools import permutations, starmap
+import math
+from itertools import accumulate, permutations, starmap
+from statistics import fmean
 from typing import Any
 
-from ...draw.tokens import chip
+from ...draw.chart import Chart, Place, Scale, svg
+from ...draw.tokens import chip, chips
+from ...engine import Value, softmax
 from ...engine.arrays import numbers_of
-from ...engine.plain import nest
 from ...ui.controls import checkbox
-from ...ui.figure import Figure, action, drawing, view
+from ...ui.figure import Figure, action, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import fixed
-from ...ui.tables import row, table
-from .marks import bar, strip, whole_percents
 from .stories import hue
-from .toy import STORY, read, toy
 
-ORDERS = [(*earlier, STORY[-1]) for earlier in permutations(STORY[:-1])][1:]
-SWAPPED = ORDERS.index(("green", "fox", "red", "hen", "fox"))
+# All set by hand. A word's vector is both its key and its value.
+EMBEDDINGS = {"red": (-1, 5), "fox": (4, 0), "green": (4, -4), "hen": (2, 4)}
+PLACES = (1, 1), (2, -1), (2, 1), (-1, 0)
+QUERY = 0.2, 0.1
+TOLD, *ORDERS = permutations(EMBEDDINGS)
+SWAPPED = ORDERS.index(("green", "fox", "red", "hen"))
 STRIDE = 7  # shares no factor with the count of orders, so that every one comes up
+CHARTS = {  # by whether there are places, which make every walk longer
+    False: Chart(Scale(-1.0, 3.4), Scale(-1.3, 2.3)),
+    True: Chart(Scale(-0.9, 5.1), Scale(-1.5, 3.4)),
+}
 
 
-@cache
-def lookup(words: tuple[str, ...], with_places: bool) -> dict[str, list[Any]]:
-    stages = read(toy(), words, with_places).stages
-    return {name: nest(list(numbers_of(x.data)), x.shape) for name, x in stages.items()}
+def walk(words: tuple[str, ...], with_places: bool) -> list[Place]:
+    """From zero, each word adds its share of its value. The last corner is the mix."""
+    vectors = Value([EMBEDDINGS[word] for word in words]) + Value(PLACES) * float(with_places)
+    legs = vectors.swap() * softmax(Value([QUERY]) @ vectors.swap())
+    across, up = numbers_of(legs.data)[: len(words)], numbers_of(legs.data)[len(words) :]
+    return list(zip(accumulate(across, initial=0.0), accumulate(up, initial=0.0), strict=True))
 
 
-def mix_of(words: tuple[str, ...], with_places: bool) -> list[str]:
-    return list(map(fixed, lookup(words, with_places)["mixes"][0][-1]))
+def mix_of(words: tuple[str, ...], with_places: bool) -> str:
+    return ", ".join(map(fixed, walk(words, with_places)[-1]))
+
+
+def leg(chart: Chart, word: str, start: Place, end: Place, crowd: Place) -> Html:
+    """An arrow, named on the side that is away from the `crowd`."""
+    angle = math.atan2(end[1] - start[1], end[0] - start[0])
+    x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+    across, up = -math.sin(angle), math.cos(angle)
+    side = 1 if across * (x - crowd[0]) + up * (y - crowd[1]) > 0 else -1
+    away = {"dx": round(side * across * (8 + 3 * len(word))), "dy": round(4 - side * up * 13)}
+    left, top = chart.percent(*end)
+    tip = tag("polygon", points="1,0 -10,-5 -10,5", transform=f"rotate({-math.degrees(angle):.0f})")
+    return tag(
+        "g",
+        chart.line([start, end], "leg"),
+        tag("svg", tip, x=f"{left}%", y=f"{top}%"),
+        chart.text(x, y, word, **away, class_="halo"),
+        class_=f"word {word}",
+    )
 
 
 class Order(Figure):
@@ -39,10 +66,6 @@ class Order(Figure):
 
     def restore(self, kept: Any) -> None:
         self.turn, self.with_places = int(kept[0]) % len(ORDERS), bool(kept[1])
-
-    @property
-    def same(self) -> bool:
-        return mix_of(STORY, self.with_places) == mix_of(ORDERS[self.turn], self.with_places)
 
     @action
     def shuffle(self) -> None:
@@ -56,27 +79,34 @@ class Order(Figure):
     def switch(self) -> Html:
         return checkbox("Add places", "order.add_places", self.with_places)
 
-    def reading(self, title: str, words: tuple[str, ...]) -> Html:
-        seen = lookup(words, self.with_places)
+    def reading(self, words: tuple[str, ...]) -> Html:
+        corners, first = walk(words, self.with_places), walk(TOLD, self.with_places)
+        chart = CHARTS[self.with_places]
 
-        def line(place: int, percent: int) -> Html:
-            own, added = (strip([seen[stage][place]], 1.5) for stage in ("embeddings", "places"))
-            asking = "marked" * (place == len(words) - 1)
-            word = chip(words[place], class_=f"{hue(words[place])} {asking}")
-            numbers = [own, " + ", added] if self.with_places else own
-            return row(word, numbers, bar(percent / 60), f"{percent}%")
+        def arrow(n: int, word: str) -> Html:
+            across, up = zip(*corners[max(n - 1, 0) : n + 3], strict=True)
+            return leg(chart, word, corners[n], corners[n + 1], (fmean(across), fmean(up)))
 
-        lines = starmap(line, enumerate(whole_percents(seen["shares"][0][-1])))
-        mix = tag("td", (tag("b", x) for x in mix_of(words, self.with_places)), colspan=3)
-        total = tag("tr", tag("th", "mix", scope="row"), mix, class_="total value")
-        heads = title, "word + place" if self.with_places else "its numbers", "share", "%"
-        return table(heads, [*lines, total])
+        marks = svg(
+            chart.line(first, "dashed muted thin") if words != TOLD else None,
+            chart.dot(*first[-1], "goal", 9),
+            chart.dot(0, 0, "muted", 3),
+            starmap(arrow, enumerate(words)),
+        )
+        return tag(
+            "div",
+            chips(chip(word, class_=hue(word)) for word in words),
+            tag("div", marks, class_="plot", translate="no"),
+            tag("p", "mix ", tag("b", mix_of(words, self.with_places)), class_="value"),
+        )
 
-    @drawing
+    @view
     def readings(self) -> Html:
-        return join(self.reading("As told", STORY), self.reading("Shuffled", ORDERS[self.turn]))
+        return join(self.reading(TOLD), self.reading(ORDERS[self.turn]))
 
     @view
     def status(self) -> str:
-        order = " ".join(ORDERS[self.turn][:-1])
-        return f"“{order}” gives {'the same' if self.same else 'a different'} mix."
+        order, places = ORDERS[self.turn], self.with_places
+        same = mix_of(TOLD, places) == mix_of(order, places)
+        ending = "the same" if same else "a different"
+        return f"{'With' if places else 'Without'} places, “{' '.join(order)}” gives {ending} mix."

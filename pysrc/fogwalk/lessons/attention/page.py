@@ -4,16 +4,18 @@ from ...cells.cell import cell_groups
 from ...ui.host import Host
 from ...ui.page import Page
 from ..question import Question
-from .block import Journey
 from .examples import EXAMPLES
 from .far import Far
 from .heads import Heads
+from .journey import Journey
 from .lookup import Lookup
+from .making import Making
 from .nudge import Nudge
 from .order import Order
 from .peeking import Peeking
 from .recall import OwnStory, Recall
 from .specimen import Specimen
+from .tally import Tally
 
 
 def make_page(host: Host) -> Page:
@@ -24,6 +26,7 @@ def make_page(host: Host) -> Page:
         host,
         {"far": far, "widest": Question("widest", far.widest())},
         {"lookup": lookup, "longer": Question("longer", lookup.longer())},
+        {"making": Making()},
         {"mask": mask, **mask.rivals, "peek": Question("peek", mask.without())},
         {"order": Order()},
         {
@@ -37,6 +40,7 @@ def make_page(host: Host) -> Page:
             "heads": heads,
             "spare": Question("spare", heads.without_one()),
             "journey": Journey(specimen),
+            "tally": Tally(specimen),
         },
         {"nudge": Nudge()},
         *cell_groups(host, EXAMPLES),

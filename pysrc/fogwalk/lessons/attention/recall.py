@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import starmap
+from itertools import pairwise, starmap
 from typing import Any
 
 from ...draw.chart import Chart, Scale, still_axes, svg
@@ -15,14 +15,27 @@ from ...ui.figure import Figure, action, aside, drawing, view
 from ...ui.markup import Html, join, tag
 from ...ui.refusal import quoted
 from ...ui.store import Store
+from ...ui.work import Label
 from ..question import Experiment, Finding
 from .arcs import Arcs, looks_from, middles, strongest
 from .models import surprise_at_answer
 from .rivals import Rival, Rivals
-from .stories import ANIMALS, CONTEXT, FIRST, HELD, TOKEN, WORDS, hue, stories, words_of
+from .stories import (
+    ANIMALS,
+    COLOURS,
+    CONTEXT,
+    FIRST,
+    HELD,
+    TOKEN,
+    WORDS,
+    hue,
+    is_well_formed,
+    stories,
+    words_of,
+)
 
 LEARNED_IT = 0.95
-FIRST_SEED = 1  # it stays stuck for long enough to be seen stuck
+FIRST_SEED = 1  # of the first ten, it stays stuck the longest. The page says so.
 ALONE = tag("p", "With two blocks, the first one’s lookups go here.", class_="of-below")
 
 
@@ -37,7 +50,7 @@ class OwnStory(Figure):
     @property
     def typed(self) -> list[str]:
         text = self.store.typed("story/own", FIRST)
-        return re.findall(r"\w+|\.", text[:2000].lower())
+        return re.findall(r"\w+|\.", text[-2000:].lower())
 
     @property
     def known(self) -> list[str]:
@@ -47,10 +60,19 @@ class OwnStory(Figure):
     def words(self) -> list[str]:
         return self.known[-CONTEXT:] or FIRST.split()
 
+    def work_label(self) -> Label | None:
+        """A story that was drawn from the held-back ones is no work of the reader's."""
+        text = self.store.text("story/own")
+        if not text or text == self.store.text("story/drawn"):
+            return None
+        return Label("A story", [quoted(text, 120)], len(text) / 3)
+
     @action
     def another(self) -> None:
+        self.put_aside()
         self.turn += 1
-        self.store.put("story/own", " ".join(words_of(stories()[1][self.turn % HELD][:-1])))
+        for record in "story/drawn", "story/own":
+            self.store.put(record, " ".join(words_of(stories()[1][self.turn % HELD][:-1])))
 
     @view
     def notice(self) -> str:
@@ -59,10 +81,26 @@ class OwnStory(Figure):
         if strange := [word for word in self.typed if word not in TOKEN]:
             return f"It leaves out words that it does not know, such as {quoted(strange[0], 20)}."
         if len(self.known) > CONTEXT:
-            return f"It reads only the last {CONTEXT} words."
-        if self.words[-1] not in ANIMALS:
-            return "It has only learned to answer a story that ends on an animal."
-        return ""
+            return f"It reads only the last {CONTEXT} words, so it misses the start of this story."
+        return unlike_the_stories(self.words)
+
+
+def unlike_the_stories(words: Sequence[str]) -> str:
+    """The first way in which these words are of a kind that the model has never met."""
+    *told, asked = words
+    animals = [word for word in told if word in ANIMALS]
+    if asked not in ANIMALS:
+        return "It has only learned to answer a story that ends on an animal."
+    if len(animals) != 3:
+        return f"It has met only stories of three animals. With {len(animals)}, it may go wrong."
+    if asked not in animals:
+        return f"The story has no {asked}, but it will name a colour all the same."
+    coloured = [animal for word, animal in pairwise(told) if word in COLOURS]
+    if coloured != animals or len(set(animals)) < 3:
+        return "It has met only three different animals, each just after its colour."
+    if not is_well_formed(" ".join([*words, COLOURS[0]])):
+        return "Its stories were all worded like the first one, so this one may go wrong."
+    return ""
 
 
 class Answerer(Rival):

@@ -3,29 +3,32 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from ...draw.tokens import spoken
+from ...draw.whole_model import Rows
 from ...engine.arrays import Array
+from ...engine.plain import runs
 from ...language import saving
 from ...language.folders import CONFIG, TOKENIZER, WEIGHTS
 from ...language.gpt import GPT
 from ...language.stages import Stages
 from ...language.tokenizer import Tokenizer
-from ...language.transformer import Transformer
 from ...language.writing import opening
 from ...ui.controls import radios, slider
 from ...ui.figure import Figure, action, view
 from ...ui.host import Host
 from ...ui.markup import Html
-from ...ui.refusal import Refusal
+from ...ui.refusal import Refusal, quoted
 from ...ui.slicing import in_slices, until
+from ...ui.work import Label
 
-TEXT = "JULIA:\nCome, good sir, I will speak with your daugh"
+TEXT = "JULIA:\nI will speak with your fa"
 MOST_TOKENS, MOST_CHARACTERS = 64, 2000
+WHOSE = {"ours": "Ours", "yours": "Yours, from part 4"}
 FOLDER = "shakespeare/"
 STAGES = (  # of each block
-    *("before lookup", "levelled for lookup", "queries", "keys", "values", "shares"),
+    *("before lookup", "levelled for lookup", "queries", "keys", "values", "shares", "mixes"),
     *("after lookup", "after lookup.chances", "levelled for network", "neurons"),
     *("after network", "after network.chances"),
 )
@@ -53,10 +56,14 @@ class Specimen(Figure):
         self.follow()
 
     def keep(self) -> object:
-        return self.place - len(self.tokens)  # from the end, where typing puts the ring
+        return None if self.place == self.usual_place else self.place - len(self.tokens)
 
     def restore(self, kept: Any) -> None:
-        self.pick(kept + len(self.tokens))
+        self.pick(self.usual_place if kept is None else kept + len(self.tokens))
+
+    def work_label(self) -> Label | None:
+        text = self.host.store.text("specimen/text")
+        return Label("A text to look inside", [quoted(text)], len(text) / 3) if text else None
 
     async def compiled(self, gpt: GPT) -> Stages:
         await self.host.next_frame()
@@ -76,6 +83,8 @@ class Specimen(Figure):
         if whose == self.asked_for:  # the reader has not changed their mind meanwhile
             self.use(stages)
 
+    choose_again = choose
+
     def use(self, stages: Stages) -> None:
         self.stages, self.whose = stages, "ours" if stages is self.ours else "yours"
         self.asked_for = self.whose
@@ -83,8 +92,8 @@ class Specimen(Figure):
         self.follow()
 
     @property
-    def gpt(self) -> Transformer:
-        return self.stages.model
+    def gpt(self) -> GPT:
+        return cast(GPT, self.stages.model)  # `compiled` is given no other kind
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -104,7 +113,20 @@ class Specimen(Figure):
         self.count, self.cut_from = len(whole), (self.typed, self.stages)
         self.tokens = whole[-min(self.gpt.context, MOST_TOKENS) :] or opening(tokenizer, "")
         self.texts = list(map(tokenizer.show, self.tokens))
-        self.place, self.passes = len(self.tokens) - 1, {}
+        self.place, self.passes = self.usual_place, {}
+
+    @property
+    def usual_place(self) -> int:
+        """The end of the last word. What follows it, such as a full stop, is an odd case."""
+        in_words = [n for n, text in enumerate(self.texts) if any(map(str.isalnum, text))]
+        return in_words[-1] if in_words else len(self.texts) - 1
+
+    def add(self, token: int) -> None:
+        """To the end of the reader's text, and ring it."""
+        text = self.host.store.typed("specimen/text", TEXT) + self.tokenizer.decode([token])
+        self.host.store.put("specimen/text", text)
+        self.follow()
+        self.pick(len(self.tokens))
 
     def seen(self, off: frozenset[Head] = frozenset()) -> dict[str, Array]:
         if off not in self.passes:
@@ -116,6 +138,12 @@ class Specimen(Figure):
         numbers = self.seen(off)[stage]
         width = numbers.shape[-1]
         return numbers.numbers[self.place * width : (self.place + 1) * width]
+
+    def at_the_end(self) -> Sequence[float]:
+        return self.at_place(f"{len(self.gpt.blocks) - 1}.after network")
+
+    def rows(self, stage: str, head: int = 0, off: frozenset[Head] = frozenset()) -> Rows:
+        return rows_of(self.seen(off)[stage], head)
 
     def loss(self, off: frozenset[Head] = frozenset()) -> float | None:
         """The mean surprise at each token but the first."""
@@ -133,8 +161,12 @@ class Specimen(Figure):
 
     @view
     def choices(self) -> Html:
-        options = {"ours": "Ours", "yours": "Yours, from part 4"}
-        return radios("Whose model", "specimen.choose", options, self.whose)
+        return radios("Whose model", "specimen.choose", WHOSE, self.whose)
+
+    @view
+    def choices_again(self) -> Html:
+        """Radios are grouped by their action, so a second set needs another."""
+        return radios("Whose model", "specimen.choose_again", WHOSE, self.whose)
 
     @view
     def picker(self) -> Html:
@@ -152,8 +184,11 @@ class Specimen(Figure):
 
 
 def wanted(blocks: int) -> list[str]:
-    return [
-        "start.chances",
-        "chances",
-        *(f"{n}.{stage}" for n in range(blocks) for stage in STAGES),
-    ]
+    of_blocks = [f"{n}.{stage}" for n in range(blocks) for stage in STAGES]
+    return ["start", "start.chances", *of_blocks, "scores", "chances"]
+
+
+def rows_of(stage: Array, head: int = 0) -> Rows:
+    """A row for each token. Where a stage has heads, they are one head's."""
+    tokens, width = stage.shape[-2:]
+    return runs(stage.numbers[head * tokens * width : (head + 1) * tokens * width], width)
