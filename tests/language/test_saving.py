@@ -131,6 +131,7 @@ def tokenizer_of(text):
         ("tokenizer.json", tokenizer_of("abc"), "wrong vocabulary, of 3 tokens"),
         ("tokenizer.json", tokenizer_of(TEXT.replace("a", "z")), "trained with other tokens"),
         ("tokenizer.json", swapped("Split", "Metaspace"), "neither letters nor byte pairs"),
+        ("training.json", swapped('"optimizer"', '"version": 3, "optimizer"'), "version 3, from"),
         ("training.json", None, "without its optimizer"),
         ("memory.safetensors", lambda content: content[:99], "cut short"),
     ],

@@ -1,11 +1,18 @@
 """Our GPT beside PyTorch and Hugging Face's `transformers`."""
 
+import json
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, pipeline
 
 from fogwalk import GPT, SGD, Adam, Tokenizer, fit, passages, train_step
 from fogwalk.language import layout, model_files
+from fogwalk.language.saving import Unreadable
+from fogwalk.language.tokenizer_file import split_by
 from harness.language import TEXT, knobs_of, rough_gpt
 
 DISTILGPT2 = "distilbert/distilgpt2"
@@ -90,10 +97,64 @@ def test_transformers_opens_our_folder_and_we_open_what_it_saves(tmp_path, make)
     assert back.tokenizer.encode(text) == tokens
 
 
+@pytest.mark.parametrize("make", [Tokenizer.letters, Tokenizer.pieces])
+def test_a_pipeline_with_no_arguments_keeps_within_the_context(tmp_path, make):
+    rough_gpt(make(TEXT)).save(tmp_path)
+    write = pipeline("text-generation", model=str(tmp_path))
+    for prompt in "", "the", "the cat ":
+        assert write(prompt)[0]["generated_text"].startswith(prompt)
+        assert len(write(prompt, return_tensors=True)[0]["generated_token_ids"]) == 9
+
+
+def test_their_added_tokens_and_shards_are_honoured(tmp_path):
+    rough_gpt(Tokenizer.pieces(TEXT)).save(tmp_path / "ours")
+    tokenizer = AutoTokenizer.from_pretrained(tmp_path / "ours")
+    tokenizer.add_tokens(["at s", "Zed", "a"])
+    tokenizer.add_special_tokens({"eos_token": "<|endoftext|>", "pad_token": "[PAD]"})
+    model = AutoModelForCausalLM.from_pretrained(tmp_path / "ours")
+    model.resize_token_embeddings(len(tokenizer))
+    model.save_pretrained(tmp_path / "theirs", max_shard_size="8KB")
+    tokenizer.save_pretrained(tmp_path / "theirs")
+    assert not (tmp_path / "theirs/model.safetensors").exists()
+
+    gpt, text = GPT.load(tmp_path / "theirs"), "the cat sat<|endoftext|> Zed[PAD] [PAD ran"
+    gpt.save(tmp_path / "again")
+    tokens = tokenizer.encode(text)
+    assert gpt.tokenizer.encode(text) == tokens
+    assert AutoTokenizer.from_pretrained(tmp_path / "again").encode(text) == tokens
+    assert gpt.chances(tokens[:9]) == pytest.approx(their_chances(model, tokens[:9]), rel=1e-4)
+
+
+def test_a_separate_head_is_refused(tmp_path):
+    _, model, _ = pair(tmp_path)
+    model.lm_head.weight = torch.nn.Parameter(model.lm_head.weight * 2)
+    model.save_pretrained(tmp_path)
+    with pytest.raises(Unreadable, match=r"lm_head|tie_word_embeddings"):
+        GPT.load(tmp_path)
+
+
+@pytest.mark.parametrize("pattern", [r"\p{N}", r"\d{1,3}", r" ?\p{L}+", r"\s*", r"[,.]|(at)"])
+def test_a_split_pattern_with_gaps(tmp_path, pattern):
+    rough_gpt(Tokenizer.pieces(TEXT)).save(tmp_path)
+    saved = json.loads((file := tmp_path / "tokenizer.json").read_bytes())
+    steps = [split_by(pattern), saved["pre_tokenizer"] | {"use_regex": False}]
+    saved["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
+    file.write_text(json.dumps(saved))
+    text = f"Act 1234, scène ٣. {TEXT}"
+    theirs = AutoTokenizer.from_pretrained(tmp_path).encode(text)
+    assert GPT.load(tmp_path).tokenizer.encode(text) == theirs
+
+
+def test_being_offline_is_said_plainly(tmp_path):
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    command = [sys.executable, "-m", "fogwalk.commands", "write", DISTILGPT2]
+    assert b"offline" in subprocess.run(command, env=offline, capture_output=True).stderr
+
+
 def test_distilgpt2_gives_their_chances_and_writes():
     gpt, model = GPT.load(DISTILGPT2), AutoModelForCausalLM.from_pretrained(DISTILGPT2)
     tokenizer = AutoTokenizer.from_pretrained(DISTILGPT2)
-    for prompt in "Hello", "The café in Zürich wasn't open, so we":
+    for prompt in "Hello", "Hi<|endoftext|> The", "The café in Zürich wasn't open, so we":
         tokens = tokenizer.encode(prompt)
         assert gpt.tokenizer.encode(prompt) == tokens
         assert gpt.chances(tokens) == pytest.approx(their_chances(model, tokens), rel=1e-3, abs=0)

@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
@@ -11,13 +11,21 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from ..engine.claims import Place, claim_file, claim_folder
 from ..engine.files import paths_in, read_folder, write_file, write_folder
+from .hub import Download
 
 Files = Mapping[str, bytes]
 
 CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
-TOKENIZER_CONFIG, TRAINING = "tokenizer_config.json", "training.json"
-OPTIMIZER_STATE = "memory.safetensors"
-NAMES = (CONFIG, WEIGHTS, TOKENIZER, TOKENIZER_CONFIG, TRAINING, OPTIMIZER_STATE)
+TOKENIZER_CONFIG, GENERATION = "tokenizer_config.json", "generation_config.json"
+TRAINING, OPTIMIZER_STATE = "training.json", "memory.safetensors"
+# These come only from other programs.
+SHARDS, SHARD = "model.safetensors.index.json", re.compile(r"model-\d+-of-\d+\.safetensors")
+SPECIAL_TOKENS, ADDED_TOKENS = "special_tokens_map.json", "added_tokens.json"
+NAMES = (
+    *(CONFIG, WEIGHTS, TOKENIZER, TOKENIZER_CONFIG, GENERATION, TRAINING, OPTIMIZER_STATE),
+    *(SHARDS, SPECIAL_TOKENS, ADDED_TOKENS),
+)
+HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.zip)")
 MOST_UNPACKED_BYTES = 2 * 10**9
 
 
@@ -28,11 +36,17 @@ class Unreadable(ValueError):
 @contextmanager
 def reading(files: Files, name: str) -> Iterator[bytes]:
     """Whatever goes wrong inside is put down to this file."""
-    if name not in files:
+    if (content := files.get(name)) is None:
         why = " Pickled weights, such as pytorch_model.bin, are never read." * (name == WEIGHTS)
         raise Unreadable(f"This is not a whole saved model: it has no {name}.{why}")
+    with blaming(name):
+        yield content
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
     try:
-        yield files[name]
+        yield
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         reason = str(error).rstrip(".") if type(error) is ValueError else "it is damaged"
         raise Unreadable(f"Cannot use the model's {name}: {reason}.") from None
@@ -53,7 +67,8 @@ def unzipped(content: bytes, most_bytes: int = MOST_UNPACKED_BYTES) -> dict[str,
             # Some of Windows's tools write paths with backslashes, and this reads both kinds.
             configs = (x for x in archive.namelist() if PureWindowsPath(x).name == CONFIG)
             folder = min(configs, key=len, default="").removesuffix(CONFIG)
-            found = {name: folder + name for name in NAMES if folder + name in archive.namelist()}
+            inside = [x.removeprefix(folder) for x in archive.namelist() if x.startswith(folder)]
+            found = {name: folder + name for name in with_shards(inside) if name in inside}
             if sum(archive.getinfo(path).file_size for path in found.values()) > most_bytes:
                 raise Unreadable(f"This model is larger than the limit of {most_bytes:,} bytes.")
             return {name: archive.read(path) for name, path in found.items()}
@@ -63,28 +78,20 @@ def unzipped(content: bytes, most_bytes: int = MOST_UNPACKED_BYTES) -> dict[str,
         raise Unreadable("A saved model is a folder or a whole zip, and this is neither.") from None
 
 
-def read(place: Place) -> dict[str, bytes]:
+def with_shards(present: Iterable[str]) -> list[str]:
+    return [*NAMES, *sorted(filter(SHARD.fullmatch, present))]
+
+
+def read(place: Place) -> Files:
+    """From a folder, a zip, or a name on Hugging Face such as "distilbert/distilgpt2"."""
     path = Path(place).expanduser()
     if path.is_file():
         return unzipped(path.read_bytes())
-    return read_folder(path if path.is_dir() else download(place), NAMES)
-
-
-def download(place: Place) -> Path:
-    """A name such as "distilbert/distilgpt2", through Hugging Face's own client."""
-    missing = f"There is no saved model at {place}."
-    name = place if isinstance(place, str) else ""
-    if not re.fullmatch(r"\w[\w.-]*/[\w.-]+(?<!\.zip)", name) or Path(name).parent.exists():
-        raise FileNotFoundError(missing)
-    try:
-        from huggingface_hub import snapshot_download
-
-        return Path(snapshot_download(name, allow_patterns=list(NAMES)))
-    except ImportError:
-        hint = "To fetch it from Hugging Face: pip install huggingface_hub"
-    except Exception as error:  # the client has many, and not from one family
-        hint = f"Nor did Hugging Face give one of that name ({type(error).__name__})."
-    raise FileNotFoundError(f"{missing} {hint}")
+    if path.is_dir():
+        return read_folder(path, with_shards(each.name for each in path.iterdir()))
+    if isinstance(place, str) and HUB_NAME.fullmatch(place) and not path.parent.exists():
+        return Download(place, NAMES)
+    raise FileNotFoundError(f"There is no saved model at {place}.")
 
 
 def write(files: Files, place: Place) -> None:

@@ -14,6 +14,7 @@ class Layout(NamedTuple):
     sizes: Mapping[str, str]  # their name for each of our arguments
     fixed: Mapping[str, object]  # where their configuration has a choice, and we have none
     unread: Mapping[str, object]  # written for their sake, and of no account to a loaded model
+    tied: Mapping[str, str]  # the other name of a tensor that has two uses
     tensors: Mapping[str, list[str]]  # ours that stand side by side in each. {} is a block's number
 
     def sizes_in(self, config: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,6 +53,7 @@ GPT2 = Layout(
         "add_cross_attention": False,
     },
     unread={"attn_pdrop": 0.0, "embd_pdrop": 0.0, "resid_pdrop": 0.0},
+    tied={"wte.weight": "lm_head.weight"},
     tensors={
         "wte.weight": ["embeddings"],
         "wpe.weight": ["places"],

@@ -60,14 +60,14 @@ class LanguageModel(Transformer):
 
     @classmethod
     def load(cls, place: str | PathLike[str]) -> Self:
-        from . import folders, model_files
+        from . import folders, loading
 
-        return model_files.model_from(folders.read(place), [cls])
+        return loading.model_from(folders.read(place), [cls])
 
     @classmethod
     def resume(cls, place: str | PathLike[str], **own: Any) -> tuple[Self, SGD]:
         """`own` may give the optimizer's `kind` and `schedule`, since no code is saved."""
-        from . import folders, model_files, optimizer_files
+        from . import folders, loading, optimizer_files
 
-        model = model_files.model_from(files := folders.read(place), [cls])
+        model = loading.model_from(files := folders.read(place), [cls])
         return model, optimizer_files.optimizer_from(files, model, **own)

@@ -2,27 +2,24 @@
 
 import json
 import math
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from ..engine import SGD, Value
-from ..engine.safetensors import Packed, checksum, pack
+from ..engine.safetensors import checksum, pack
 from . import tokenizer_file
 from .folders import (
     CONFIG,
+    GENERATION,
     OPTIMIZER_STATE,
     TOKENIZER,
     TOKENIZER_CONFIG,
     TRAINING,
     WEIGHTS,
-    Files,
-    reading,
 )
-from .layout import apart, side_by_side
+from .layout import side_by_side
 from .optimizer_files import checksums, describe_optimizer
 from .transformer import Transformer
-
-Model = TypeVar("Model", bound=Transformer)
+from .writing import opening
 
 VERSION = 1
 
@@ -39,11 +36,11 @@ def to_files(
     }
     if not all(math.isfinite(sum(each.numbers)) for each in arrays.values()):
         raise ValueError("Some of this model's knobs are not finite numbers, so it was not saved.")
-    theirs = {"tokenizer_class": "PreTrainedTokenizerFast", "clean_up_tokenization_spaces": False}
     files = {
         CONFIG: as_json(configuration(model)),
         TOKENIZER: as_json(tokenizer_file.describe(model.tokenizer)),
-        TOKENIZER_CONFIG: as_json(theirs | {"model_max_length": model.context}),
+        TOKENIZER_CONFIG: as_json(tokenizer_file.settings(model.tokenizer, model.context)),
+        GENERATION: as_json(generation(model)),
         WEIGHTS: pack(arrays, {"vocabulary": fingerprint(model.tokenizer)}),
     }
     if optimizer is not None:
@@ -54,7 +51,6 @@ def to_files(
 
 def configuration(model: Transformer) -> dict[str, Any]:
     layout, sizes = model.layout, vars(model) | {"blocks": len(model.blocks)}
-    end = getattr(model.tokenizer, "markers", {}).get("<|endoftext|>")
     return {
         "model_type": layout.model_type,
         "architectures": [layout.class_name],
@@ -62,9 +58,20 @@ def configuration(model: Transformer) -> dict[str, Any]:
         **{theirs: sizes[ours] for ours, theirs in layout.sizes.items()},
         **layout.fixed,
         **layout.unread,
-        **dict.fromkeys(["bos_token_id", "eos_token_id"], end),
+        **dict.fromkeys(["bos_token_id", "eos_token_id"], end_of(model)),
         "fogwalk": {"version": VERSION, "masked": model.masked},
     }
+
+
+def generation(model: Transformer) -> dict[str, Any]:
+    """Left to itself, `transformers` writes past the context, and cannot start from no prompt."""
+    [start] = opening(model.tokenizer, "")
+    return {"max_length": model.context, "bos_token_id": start, "eos_token_id": end_of(model)}
+
+
+def end_of(model: Transformer) -> int | None:
+    end = getattr(model.tokenizer, "markers", {}).get("<|endoftext|>")
+    return end.token if end else None
 
 
 def tensors(model: Transformer) -> dict[str, list[Value]]:
@@ -78,50 +85,6 @@ def part_at(part: Any, way: str) -> Any:
     for name in way.split("."):
         part = part[int(name)] if name.isdecimal() else getattr(part, name)
     return part
-
-
-def model_from(files: Files, architectures: Sequence[type[Model]]) -> Model:
-    known: dict[str, Any] = {kind.layout.model_type: kind for kind in architectures}
-    with reading(files, CONFIG) as content:
-        config = json.loads(content)
-        ours = config.get("fogwalk", {"version": VERSION, "masked": True})
-        if ours["version"] != VERSION:
-            raise ValueError(f"it is of version {ours['version']}, from a newer Fogwalk")
-        if not (kind := known.get(model_type := config.get("model_type"))):
-            listed = " or ".join(map(repr, known))
-            raise ValueError(f"its model_type is {model_type!r}, and only {listed} is read")
-        sizes, size_of_vocabulary = kind.layout.sizes_in(config), config["vocab_size"]
-    with reading(files, WEIGHTS) as content:
-        packed = Packed(content)
-    with reading(files, TOKENIZER) as content:
-        tokenizer = tokenizer_file.rebuild(json.loads(content))
-        if len(tokenizer) != size_of_vocabulary:
-            raise ValueError(
-                f"it is the wrong vocabulary, of {len(tokenizer):,} tokens where the model has "
-                f"{size_of_vocabulary:,}"
-            )
-        if packed.notes.get("vocabulary") not in (None, fingerprint(tokenizer)):
-            raise ValueError("it is the wrong vocabulary: the model was trained with other tokens")
-    with reading(files, CONFIG):
-        model: Model = kind(tokenizer, **sizes, blank=True)
-        model.masked = bool(ours["masked"])
-    with reading(files, WEIGHTS):
-        load_weights(model, packed)
-    return model
-
-
-def load_weights(model: Transformer, packed: Packed) -> None:
-    wanted, blocks = tensors(model), len(model.blocks)
-    prefix = "" if next(iter(wanted)) in packed.header else model.layout.prefix
-    one_block_more = model.layout.names(blocks + 1).keys() - wanted.keys()
-    if any(prefix + name in packed.header for name in one_block_more):
-        raise ValueError(f"it has more than the {blocks} blocks that {CONFIG} gives")
-    for name, knobs in wanted.items():
-        *rows, width = knobs[0].shape
-        whole = packed.read(prefix + name, (*rows, width * len(knobs)))
-        parts: list[Any] = apart(whole, len(knobs))
-        for knob, part in zip(knobs, parts, strict=True):
-            knob.data = part
 
 
 def is_standard(model: Transformer) -> bool:

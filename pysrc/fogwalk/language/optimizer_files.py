@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from ..engine import SGD, Adam, Momentum, RMSProp, WarmThenCool
-from ..engine.arrays import Array
-from ..engine.layers import filled
+from ..engine.arrays import Shape
 from ..engine.pacing import Schedule, steady
 from ..engine.safetensors import Packed, checksum, pack
 from .folders import OPTIMIZER_STATE, TRAINING, WEIGHTS, Files, Unreadable, reading
 from .transformer import Transformer
 
+VERSION = 2  # 1 had a whole array for a number that is the same for every knob
 OPTIMIZERS = {kind.__name__: kind for kind in (SGD, Momentum, RMSProp, Adam)}
 SETTINGS = ("rate", "l1", "l2", "clip")
 OWN = "own"  # an optimizer or schedule whose code has to be brought along by whoever resumes
@@ -20,14 +20,15 @@ def describe_optimizer(model: Transformer, optimizer: SGD) -> tuple[bytes, dict[
     names = {knob: name for name, knob in model.named_parameters().items()}
     if not names.keys() >= optimizer.state.keys():
         raise ValueError("The optimizer has knobs that are not this model's.")
-    memories: dict[str, Any] = {
-        f"{names[knob]}.{place}": part if isinstance(part, Array) else filled(knob.shape, part)
+    state: dict[str, Any] = {
+        f"{names[knob]}.{place}": part
         for knob, memory in optimizer.state.items()
         for place, part in enumerate(memory)
     }
     kind, schedule = type(optimizer), optimizer.schedule
     known = vars(schedule) if type(schedule) is WarmThenCool else OWN
-    return pack(memories, {}), {
+    return pack(state, {}), {
+        "version": VERSION,
         "optimizer": kind.__name__ if kind in OPTIMIZERS.values() else OWN,
         "schedule": None if schedule is steady else known,
         "steps": optimizer.steps,
@@ -49,6 +50,8 @@ def optimizer_from(
         packed = Packed(content)
     with reading(files, TRAINING) as content:
         state = json.loads(content)
+        if state.get("version", 1) > VERSION:
+            raise ValueError(f"it is of version {state['version']}, from a newer Fogwalk")
         if state["checksums"] != {
             name: checksum(files[name]) for name in (WEIGHTS, OPTIMIZER_STATE)
         }:
@@ -67,12 +70,16 @@ def optimizer_from(
         saved = state["schedule"]
         optimizer.schedule = schedule or (WarmThenCool(**saved) if saved else steady)
         optimizer.steps, places = state["steps"], range(len(optimizer.blank_memory))
-        memories: list[Any] = [
-            tuple(packed.read(f"{name}.{place}", knob.shape) for place in places)
+        optimizer.state = {
+            knob: tuple(state_of(packed, f"{name}.{place}", knob.shape) for place in places)
             for name, knob in knobs.items()
-        ]
-        optimizer.state = dict(zip(knobs.values(), memories, strict=True))
+        }
     return optimizer
+
+
+def state_of(packed: Packed, name: str, shape: Shape) -> Any:
+    """One number stands for an array of itself."""
+    return packed.read(name, shape if packed.shape(name) else ())
 
 
 def checksums(files: Files) -> dict[str, str]:

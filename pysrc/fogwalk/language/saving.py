@@ -2,7 +2,8 @@
 
 from .folders import Files, Unreadable
 from .gpt import GPT
-from .model_files import model_from, to_files
+from .loading import model_from
+from .model_files import to_files
 from .optimizer_files import optimizer_from
 
 __all__ = ["Files", "Unreadable", "from_files", "optimizer_from", "to_files"]

@@ -30,6 +30,13 @@ class Cut(NamedTuple):
     is_whole: bool
 
 
+class Marker(NamedTuple):
+    """A token that was added to a vocabulary, and not learned. A special one is a signal."""
+
+    token: int
+    is_special: bool = True
+
+
 class Tokenizer:
     vocabulary: list[bytes]
 
@@ -63,7 +70,8 @@ class Tokenizer:
         """From the text of one of js-tiktoken's files, such as dist/ranks/o200k_base.js."""
         table = json.loads(source[source.index("{") : source.rindex("}") + 1])
         _, _, *pieces = table["bpe_ranks"].split()  # a label and the first number, which is 0
-        return BytePairs(map(a2b_base64, pieces), table["pat_str"], table["special_tokens"])
+        markers = {name: Marker(token) for name, token in table["special_tokens"].items()}
+        return BytePairs(map(a2b_base64, pieces), table["pat_str"], markers)
 
     def __len__(self) -> int:
         return len(self.vocabulary)
@@ -79,7 +87,7 @@ class Tokenizer:
         """Straight and curly quotes stand in for each other where it has a token for only one."""
 
         def known(quote: re.Match[str]) -> str:
-            straight, *curly = next(kind for kind in QUOTES if quote[0] in kind)
+            straight, *curly = next(list(kind) for kind in QUOTES if quote[0] in kind)
             opens = text[max(quote.start() - 1, 0) : quote.start()] in " \n\t(["  # or is empty
             choices = quote[0], straight, *(curly if opens else curly[::-1])
             return next((mark for mark in choices if not self.unknown(mark)), quote[0])
@@ -172,24 +180,29 @@ class Words(Listed):
 class BytePairs(Tokenizer):
     """An earlier piece is joined before a later one. No piece crosses the edge of a word.
 
-    `markers`, such as <|endoftext|>, have tokens that can be decoded, but that no text encodes to.
+    `markers`, such as <|endoftext|>, have tokens of their own. A special one that is typed in a
+    text is spelt out like any words, unless it `reads_special`.
     """
 
     def __init__(
         self,
         pieces: Iterable[bytes],
         pattern: str = GPT2_WORDS,
-        markers: Mapping[str, int] | None = None,
+        markers: Mapping[str, Marker] | None = None,
+        reads_special: bool = False,
     ) -> None:
         self.vocabulary, self.pattern, self.markers = list(pieces), pattern, dict(markers or {})
-        for marker, token in self.markers.items():
+        self.reads_special = reads_special
+        sought = (name for name, x in self.markers.items() if reads_special or not x.is_special)
+        self.sought = sorted(sought, key=len, reverse=True)  # so that the longest match wins
+        for marker, (token, _) in self.markers.items():
             self.vocabulary += [b""] * (token + 1 - len(self.vocabulary))
             self.vocabulary[token] = as_bytes(marker)
 
     @cached_property
     def numbers(self) -> dict[bytes, int]:
         numbers = dict(zip(self.vocabulary, range(len(self)), strict=True))
-        for unreachable in b"", *map(as_bytes, self.markers):
+        for unreachable in {b"", *map(as_bytes, self.markers)}.difference(SINGLE_BYTES):
             numbers.pop(unreachable, None)
         return numbers
 
@@ -206,6 +219,16 @@ class BytePairs(Tokenizer):
         return encode_word
 
     def encode(self, text: str) -> list[int]:
+        if not self.sought:
+            return self.encode_ordinary(text)
+        ordinary, *rest = re.split(f"({'|'.join(map(re.escape, self.sought))})", text)
+        tokens = self.encode_ordinary(ordinary)
+        for marker, ordinary in zip(rest[::2], rest[1::2], strict=True):
+            tokens += [self.markers[marker].token, *self.encode_ordinary(ordinary)]
+        return tokens
+
+    def encode_ordinary(self, text: str) -> list[int]:
+        """Whatever was typed stays text, even if it looks like a marker."""
         return list(chain.from_iterable(map(self.encode_word, split_words(text, self.pattern))))
 
     def halves(self, token: int) -> list[bytes]:

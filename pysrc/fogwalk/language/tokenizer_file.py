@@ -1,9 +1,11 @@
 """A tokenizer as Hugging Face's tokenizer.json."""
 
+import json
 from typing import Any
 
-from .tokenizer import SINGLE_BYTES, BytePairs, Letters
-from .words import GPT2_WORDS
+from .tokenizer import SINGLE_BYTES, BytePairs, Letters, Marker
+from .tokenizer_settings import check_description, markers_in
+from .words import GPT2_WORDS, check_pattern
 
 # That file spells each byte as a visible character: itself if it is one, or else one from 256 on.
 VISIBLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
@@ -12,10 +14,7 @@ SPELLING = {byte: 256 + place for place, byte in enumerate(INVISIBLE)}
 UNSPELLING = {letter: byte for byte, letter in SPELLING.items()}
 
 AS_BYTES = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False}
-MARKER = {
-    "special": True,
-    **dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False),
-}
+AS_IT_STANDS = dict.fromkeys(["single_word", "lstrip", "rstrip", "normalized"], False)
 
 
 def split_by(pattern: str) -> dict[str, Any]:
@@ -43,23 +42,41 @@ def describe(tokenizer: object) -> dict[str, Any]:
     halves = map(tokenizer.halves, tokenizer.numbers.values())
     return {
         "version": "1.0",
-        "added_tokens": [{"id": n, "content": m, **MARKER} for m, n in tokenizer.markers.items()],
+        "added_tokens": [
+            {"id": token, "content": marker, "special": is_special, **AS_IT_STANDS}
+            for marker, (token, is_special) in tokenizer.markers.items()
+        ],
         "pre_tokenizer": AS_BYTES
         if tokenizer.pattern == GPT2_WORDS
         else {"type": "Sequence", "pretokenizers": by_words},
         "decoder": AS_BYTES,
         "model": {
             "type": "BPE",
-            "vocab": spelt | tokenizer.markers,
+            "vocab": spelt | numbers_of(tokenizer.markers),
             "merges": [" ".join(map(spell, pair)) for pair in halves if len(pair) == 2],
         },
     }
 
 
-def rebuild(saved: dict[str, Any]) -> Letters | BytePairs:
+def settings(tokenizer: Any, context: int) -> dict[str, Any]:
+    markers = getattr(tokenizer, "markers", {})
+    return {
+        "tokenizer_class": "PreTrainedTokenizerFast",
+        "clean_up_tokenization_spaces": False,
+        "model_max_length": context,
+        "split_special_tokens": bool(markers) and not tokenizer.reads_special,
+    }
+
+
+def numbers_of(markers: dict[str, Marker]) -> dict[str, int]:
+    return {name: marker.token for name, marker in markers.items()}
+
+
+def rebuild(saved: dict[str, Any], settings: dict[str, Any]) -> Letters | BytePairs:
+    check_description(saved)
     model, splitter = saved["model"], saved["pre_tokenizer"]
-    markers = {added["content"]: added["id"] for added in saved["added_tokens"]}
-    numbers = model["vocab"] | markers
+    markers = markers_in(saved, settings)
+    numbers = model["vocab"] | numbers_of(markers)
     spelt = sorted(numbers, key=numbers.__getitem__)
     if len(set(numbers.values())) < len(numbers) or not 0 <= numbers[spelt[-1]] < 2 * len(spelt):
         raise ValueError("its tokens are not numbered one by one")
@@ -70,13 +87,14 @@ def rebuild(saved: dict[str, Any]) -> Letters | BytePairs:
 
     pieces = [b""] * (numbers[spelt[-1]] + 1)
     words = words_of(saved)
-    for piece in numbers.keys() - markers.keys():
-        pieces[numbers[piece]] = piece.translate(UNSPELLING).encode("latin-1")
+    for piece in numbers:
+        if piece not in markers or piece.isascii():  # a marker may be a single byte as well
+            pieces[numbers[piece]] = piece.translate(UNSPELLING).encode("latin-1")
     pairs = (pair.split(" ") if isinstance(pair, str) else pair for pair in model["merges"])
     made = [numbers[left + right] for left, right in pairs]
     if made != sorted(made) or not set(SINGLE_BYTES) <= set(pieces):
         raise ValueError("it lacks some single bytes, or its pieces are not in their merges' order")
-    return BytePairs(pieces, words, markers)
+    return BytePairs(pieces, words, markers, not settings.get("split_special_tokens"))
 
 
 def words_of(saved: dict[str, Any]) -> str:
@@ -90,7 +108,10 @@ def words_of(saved: dict[str, Any]) -> str:
                 {"type": "ByteLevel", "add_prefix_space": False, "use_regex": False},
             ]
         }:
+            check_pattern(words)
             return words
+    if '"add_prefix_space": true' in json.dumps(saved["pre_tokenizer"]):
+        raise ValueError("it asks for add_prefix_space, which is not supported")
     raise ValueError("it is neither letters nor byte pairs of GPT-2's kind")
 
 

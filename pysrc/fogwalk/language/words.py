@@ -5,6 +5,7 @@ each character beyond ASCII is swapped for one that stands for its category, and
 """
 
 import re
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate, pairwise
 from unicodedata import category
@@ -17,14 +18,32 @@ STAND_INS = {name: chr(128 + place) for place, name in enumerate(CATEGORIES)}
 IN_ASCII = {"Lu": "A-Z", "Ll": "a-z", "Nd": "0-9"}
 ANY_SPACE, ANYTHING_ELSE = "\v", "\xff"
 
+# What else a pattern may use, that is not translated or that means something else to `re`.
+UNTRANSLATED = (
+    r"[^\0-\x7f]",  # a character beyond ASCII
+    rf"\\(?![dsSrnt]|p\{{(?:[LMN]|{'|'.join(CATEGORIES)})}}|[-.?*+|/'])",  # any other escape
+    r"(?<!\[)\^|\$",  # an anchor
+    r"\[[^]]*(?:[\[(]|&&)",  # a bracket, or an intersection, in a set
+    r"[\d,]}\+",  # a repeated count
+)
+
 
 def split_words(text: str, pattern: str = GPT2_WORDS) -> list[str]:
+    """What lies between two of the pattern's matches is a word too, so nothing is lost."""
     finder = translated(pattern)
     if text.isascii():
-        return finder.findall(text)
+        return list(filter(None, finder.split(text)))
     disguised = text.translate({ord(letter): stand_in(letter) for letter in set(text)})
-    edges = accumulate(map(len, finder.findall(disguised)), initial=0)
+    edges = accumulate(map(len, filter(None, finder.split(disguised))), initial=0)
     return [text[start:end] for start, end in pairwise(edges)]
+
+
+def check_pattern(pattern: str) -> None:
+    """Refuses whatever `translated` would give another meaning."""
+    with suppress(re.error):
+        if not re.search("|".join(UNTRANSLATED), pattern) and translated(pattern):
+            return
+    raise ValueError(f"its Split pattern {pattern!r} has parts that are not supported")
 
 
 def stand_in(letter: str) -> str:
@@ -43,8 +62,10 @@ def translated(pattern: str) -> re.Pattern[str]:
         bracketed = part[0] if part[0].startswith("[") else f"[{part[0]}]"
         return re.sub(r"\\p\{(\w+)\}", members, bracketed)
 
-    plain = re.sub(r"\[[^]]*]|\\p\{\w+\}", as_set, pattern)
-    return re.compile(re.sub(r"\((?!\?)", "(?:", plain), re.ASCII)
+    plain = re.sub(r"\[[^]]*]|\\p\{\w+\}", as_set, pattern.replace(r"\d", r"\p{Nd}"))
+    return re.compile(
+        "(" + re.sub(r"\((?!\?)", "(?:", plain) + ")", re.ASCII
+    )  # so `split` keeps it
 
 
 def as_bytes(text: str) -> bytes:
