@@ -37,6 +37,7 @@ from .engine import (
     train_step,
     where,
 )
+from .engine.showing import Shown
 
 if TYPE_CHECKING:
     from .engine.convolution import Conv, max_pool
@@ -56,6 +57,14 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'fogwalk' has no attribute {name!r}")
     return getattr(import_module(ON_DEMAND[name], __name__), name)
 
+
+def in_a_notebook(thing: object) -> str | None:
+    from .draw.notebook import as_html
+
+    return as_html(thing)
+
+
+Shown.as_html = in_a_notebook
 
 __all__ = [
     "GPT",

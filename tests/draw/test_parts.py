@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fogwalk import MLP, cross_entropy
-from fogwalk.cells import series
 from fogwalk.draw.audit import knob_names
 from fogwalk.draw.chart import Chart, Scale
 from fogwalk.draw.contours import outline, region
 from fogwalk.draw.curves import MOST_POINTS, spread_evenly
+from fogwalk.draw.portraits import series
 from fogwalk.draw.shading import grid, yes_paint
 from fogwalk.training.audit import Audit
 from fogwalk.ui.markup import tag
@@ -87,7 +87,7 @@ def test_a_curve_stays_small_and_keeps_both_ends():
 
 @given(st.lists(st.floats()))
 def test_any_losses_can_be_drawn(losses):
-    assert not re.search(r"nan|inf", series.draw(losses=True, places=spread_evenly(losses)))
+    assert not re.search(r"nan|inf", series.draw(True, *series.describe(losses)))
 
 
 def test_a_nudge_agrees_with_backpropagation_for_every_knob():

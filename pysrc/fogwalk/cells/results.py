@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..ui.markup import Child, Html, join, tag
+from ..draw import portraits
+from ..ui.markup import Html, join, tag
 from ..ui.numbers import brief
-from . import boxes, graph, series
+from . import boxes, graph
 
 
 def words(text: str) -> Html:
@@ -34,11 +35,6 @@ def error(told: str, advice: str) -> Html:
     return tag("div", tag("pre", told), advice and note(advice), class_="error", role="alert")
 
 
-def plot(marks: Html, *caption: Child) -> Html:
-    chart = tag("div", tag("div", marks, class_="plot"), class_="chart")
-    return tag("div", chart, tag("p", *caption, class_="caption"))
-
-
 def value_graph(listed: list[Any], total: int) -> Html:
     nodes = [graph.Node(*node) for node in listed]
     caption = f"The result is {brief(nodes[-1].number)}. "
@@ -50,14 +46,10 @@ def value_graph(listed: list[Any], total: int) -> Html:
     return tag("div", drawn, tag("p", caption, class_="caption"))
 
 
-def curve(losses: bool, places: list[Any], count: int, first: float, last: float) -> Html:
-    return plot(series.draw(losses, places), series.summary(losses, count, first, last))
-
-
 DRAWINGS: dict[str, Callable[..., Html]] = {
     "note": note,
     "hint": hint,
     "error": error,
     "graph": value_graph,
-    "series": curve,
+    **portraits.DRAWINGS,
 }

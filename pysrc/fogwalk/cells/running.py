@@ -13,8 +13,11 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import NoReturn
 
+from ..draw import portraits
+from ..draw.portraits import series
 from ..engine import Value
-from . import graph, series
+from ..engine.showing import Losses
+from . import graph
 from .errors import FILENAME, explain
 from .example import Mistake, Names
 from .printing import Printer, Repeat
@@ -86,10 +89,12 @@ def show(last: object, line: str, names: Names, printer: Printer) -> Iterator[Re
     if isinstance(last, Value) and not any(value.shape for value in last.history()):
         yield ["graph", *graph.describe(last, names)]
     elif numbers := series.numbers_in(last):
-        losses = series.speaks_of_losses(line)
+        losses = isinstance(last, Losses) or series.speaks_of_losses(line)
         if len(numbers) <= series.FEW or not losses:
             printer.write(f"{last!r}\n")
         yield ["series", losses, *series.describe(numbers)]
+    elif portrait := portraits.describe(last):
+        yield portrait
     elif last is not None:
         printer.write(f"{last!r}\n")
 

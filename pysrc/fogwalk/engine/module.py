@@ -1,17 +1,19 @@
 """What every model and every part of one can do, given only the knobs that it keeps."""
 
 from collections.abc import Iterable, Iterator
+from math import prod
 from os import PathLike
 from types import FunctionType, ModuleType
 from typing import Any, Self
 
+from .showing import Shown
 from .slopes import HasKnobs
 from .value import Value
 
 PLAIN = {int, float, bool, str, bytes, type(None)}
 
 
-class Module(HasKnobs):
+class Module(HasKnobs, Shown):
     """Its knobs are the Values in its attributes, and in their lists, dicts and attributes."""
 
     no_knobs_in: tuple[str, ...] = ()  # attributes that are not to be looked into
@@ -53,6 +55,10 @@ class Module(HasKnobs):
 
         knobs_file.load(self.named_parameters(), path)
         return self
+
+    def __repr__(self) -> str:
+        count = sum(prod(knob.shape) for knob in set(self.parameters()))
+        return f"<{type(self).__name__} with {count:,} knob{'s' * (count != 1)}>"
 
 
 def named(module: Module, names: tuple[str, ...]) -> Iterable[Value]:

@@ -5,10 +5,10 @@ from inspect import signature
 from typing import Any
 
 from ...cells.example import Mistake, Names, function_called
-from ...cells.results import plot
 from ...compiler import Formula, TraceError, fit, pruned, trace
 from ...draw.chart import Chart, Scale, svg
 from ...draw.curves import headroom
+from ...draw.portraits.series import plot
 from ...engine import MLP, SGD, Value
 from ...engine.arithmetic import PRIMITIVES
 from ...ui.markup import Html, tag

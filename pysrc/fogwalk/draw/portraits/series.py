@@ -1,13 +1,13 @@
-"""A list of numbers: thinned out in the worker, and drawn as a curve on the page."""
+"""A list of numbers, thinned out and drawn as a curve."""
 
 import math
 import re
 
-from ..draw.chart import Chart, Place, svg
-from ..draw.curves import frame, spread_evenly
-from ..engine import Value
-from ..ui.markup import Html
-from ..ui.numbers import brief
+from ...engine import Value
+from ...ui.markup import Child, Html, tag
+from ...ui.numbers import brief
+from ..chart import Chart, Place, svg
+from ..curves import frame, spread_evenly
 
 FEW = 20  # more losses than this are only drawn, and not printed too
 
@@ -22,19 +22,27 @@ def numbers_in(last: object) -> list[float]:
 
 
 def speaks_of_losses(line: str) -> bool:
-    """Only the code can tell: it is a name such as `losses`, or a call of `fit`."""
-    return bool(re.fullmatch(r"(\w+_)?loss(es)?(_\w+)?|(\w+\.)?fit\(.*\)", line))
+    """Unless `fit` made the list, only the code can tell: it is a name such as `losses`."""
+    return bool(re.fullmatch(r"(\w+_)?loss(es)?(_\w+)?", line))
 
 
 def describe(numbers: list[float]) -> tuple[list[Place], int, float, float]:
     return spread_evenly(numbers), len(numbers), numbers[0], numbers[-1]
 
 
-def draw(losses: bool, places: list[Place]) -> Html:
+def draw(losses: bool, places: list[Place], count: int, first: float, last: float) -> Html:
     chart = frame([(places, "")])
     if not losses:
         chart = Chart(chart.across._replace(label="place in the list"), chart.up._replace(label=""))
-    return svg(chart.axes(4, 3), chart.line(places, "loss" if losses else ""))
+    return plot(
+        svg(chart.axes(4, 3), chart.line(places, "loss" if losses else "")),
+        summary(losses, count, first, last),
+    )
+
+
+def plot(marks: Html, *caption: Child) -> Html:
+    chart = tag("div", tag("div", marks, class_="plot"), class_="chart")
+    return tag("div", chart, tag("p", *caption, class_="caption"))
 
 
 def summary(losses: bool, count: int, first: float, last: float) -> str:
