@@ -11,7 +11,7 @@ from textwrap import dedent
 import pytest
 
 from fogwalk import MLP, SGD, Adam, Dense, Module, Value, fit, mean_loss, predict
-from fogwalk.compiler.arrays import descent
+from fogwalk.compiler.arrays import agreement, descent
 from fogwalk.compiler.arrays.cores import Team
 from fogwalk.compiler.knobs import flat
 from fogwalk.compiler.symbols import hiding_the_step, trace
@@ -62,8 +62,9 @@ def test_threads_share_a_model(kind, restless_threads):
     assert ask(0) == expected
 
 
-@pytest.mark.parametrize("kind", ["own scalars"])
-def test_no_symbol_is_left_in_a_model(kind):
+@pytest.mark.parametrize("kind", ["own scalars", "own arrays"])
+def test_no_symbol_is_left_in_a_model(kind, monkeypatch):
+    monkeypatch.setattr(agreement, "MOST_PLAIN_WORK", 0)  # as if too large for a plain call
     model = MODELS[kind]()
     model(INPUTS[0])
     for use in (

@@ -87,7 +87,7 @@ def test_a_curve_stays_small_and_keeps_both_ends():
 
 @given(st.lists(st.floats()))
 def test_any_losses_can_be_drawn(losses):
-    assert not re.search(r"nan|inf", series.draw(True, *series.describe(losses)))
+    assert not re.search(r"nan|inf", series.draw(True, spread_evenly(losses), 2, 1.0, 0.5))
 
 
 def test_a_nudge_agrees_with_backpropagation_for_every_knob():

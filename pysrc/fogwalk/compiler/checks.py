@@ -1,11 +1,11 @@
 """Symbols cannot be checked, so these try the engine on actual numbers before it is traced."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence, Sized
 from itertools import chain
 from typing import Any
 
 from ..engine import SGD
+from ..engine.batches import FROM_A_FRAME
 from ..engine.losses import Loss
 from ..engine.training import Model, Point, require_shared_knobs
 from .steadiness import is_ours, require_steady
@@ -17,8 +17,11 @@ LARGEST_FLOAT32 = 3.4e38
 
 def check_is_point(point: Any, needs_list: bool = False) -> None:
     is_pair = isinstance(point, Sized) and len(point) == 2
-    if not is_pair or (needs_list and not isinstance(next(iter(point)), Iterable)):
-        raise ValueError(f"A point is (inputs, answer), like ((0.1, 0.2), 1), not {point!r}.")
+    inputs = next(iter(point)) if is_pair else None
+    if not is_pair or isinstance(inputs, str) or (needs_list and not isinstance(inputs, Iterable)):
+        # Zipping a data frame pairs the names of its columns with the answers.
+        hint = f" {FROM_A_FRAME}" if isinstance(inputs, str | int) else ""
+        raise ValueError(f"A point is (inputs, answer), like ((0.1, 0.2), 1), not {point!r}.{hint}")
 
 
 def check_points(model: Model, points: Sequence[Point], loss: Loss) -> None:
@@ -70,15 +73,3 @@ def check_optimizer(model: Model, optimizer: SGD) -> None:
         raise TraceError(
             "An optimizer's own `step` cannot be compiled. Define `direction` instead."
         )
-
-
-@contextmanager
-def leaving_no_symbols(run: Callable[[], object], *parts: object) -> Iterator[None]:
-    """A model may keep what it last worked out. After a trace, `run` makes that numbers again."""
-    with TRACING:
-        try:
-            yield
-        finally:
-            if not is_ours(*parts):
-                with suppress(TraceError):
-                    run()

@@ -11,6 +11,8 @@ from ..engine import SGD, cross_entropy, train_step
 from ..engine.interrupts import uninterrupted
 from ..engine.losses import Loss
 from ..engine.optimizers import Diverged
+from ..engine.pacing import ENDED, has_ended
+from ..engine.showing import Losses
 from ..engine.training import Model, Point
 from .checks import LARGEST_FLOAT32
 from .divergence import Watch, is_sound
@@ -46,7 +48,15 @@ def fit(
         raise ValueError(f"Cannot take {steps} steps.")
     steps = int(steps)
     trainer = Trainer(model, points, optimizer, loss, batch_size, seed, shuffle)
-    losses: list[float] = []
+    if steps and has_ended(optimizer.schedule, optimizer.steps):
+        raise ValueError(ENDED)
+    if steps and has_ended(optimizer.schedule, optimizer.steps + steps - 2):
+        warnings.warn(
+            "The schedule reaches a rate of zero before this run ends.",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    losses = Losses()
     try:
         with closing(stretches(trainer, steps, last=True)) as run:
             for stretch in with_progress_bar(run, steps) if progress else run:

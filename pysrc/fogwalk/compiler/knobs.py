@@ -7,6 +7,7 @@ from typing import Any
 
 from ..engine import Value
 from ..engine.arrays import Array
+from ..engine.module import tidied
 from ..engine.training import Model
 
 PIECE = 2**20  # numbers
@@ -14,7 +15,7 @@ PIECE = 2**20  # numbers
 
 def knobs_of(model: Model) -> list[Value]:
     """A knob that is shared is listed once."""
-    return list(dict.fromkeys(model.parameters()))
+    return tidied(model.parameters())
 
 
 def count(knobs: Iterable[Value]) -> int:

@@ -6,8 +6,9 @@ from typing import Any
 from ..engine.batches import Batches
 from ..engine.training import Point
 from .backend import Backend
-from .checks import check_points, leaving_no_symbols
+from .checks import check_points
 from .descent import Descent, lay_out
+from .leftovers import leaving_no_symbols
 from .plan import make_plan
 from .symbols import Formula, Trace, hiding_the_step, slopes_of
 from .turning import rule_of
@@ -22,10 +23,8 @@ class ScalarBackend(Backend):
         self.can_run_plain = self.batches.size * self.count <= MOST_PLAIN_WORK
 
     def compile(self) -> Iterator[None]:
-        inputs, answer = self.batches.points[0]
-        with leaving_no_symbols(
-            lambda: self.loss(self.model(inputs), answer), self.model, self.loss
-        ):
+        inputs, _ = self.batches.points[0]
+        with leaving_no_symbols(self.model, self.loss):
             slopes = self._trace_slopes(len(inputs))
             rule = rule_of(self.optimizer, self.knobs)
         yield

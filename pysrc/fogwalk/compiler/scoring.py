@@ -8,17 +8,18 @@ from ..engine import Value, cross_entropy
 from ..engine.batches import listed
 from ..engine.losses import Loss
 from ..engine.training import Model, Point
-from .checks import check_inputs, check_points, check_steady, leaving_no_symbols
+from .checks import check_inputs, check_points, check_steady
 from .choosing import takes_arrays, until_it_draws
 from .evaluator import Evaluator
 from .knobs import knobs_of
+from .leftovers import leaving_no_symbols
 
 AT_ONCE = 2048  # points: keeps memory small, and Ctrl+C heard
 
 
 def predict(model: Model, inputs: Iterable[Sequence[float]]) -> list[Any]:
     """What `model(x)` gives for each `x`, as floats: a score, or a list of scores."""
-    rows = list(inputs)
+    rows = list(inputs.to_numpy() if hasattr(inputs, "to_numpy") else inputs)  # a data frame
     if not rows:
         return []
     if not takes_arrays(model):
@@ -43,7 +44,7 @@ def predict_by_numbers(model: Model, rows: Sequence[Sequence[float]]) -> list[An
 def mean_loss(model: Model, points: Iterable[Point], loss: Loss = cross_entropy) -> float:
     """The loss that `train_step` would report for these points."""
     points = listed(points)
-    if not takes_arrays(model):
+    if not takes_arrays(model, None, loss, points[0]):
         with until_it_draws(training=0.0):
             return mean_loss_by_numbers(model, points, loss)
     from .arrays import scoring
@@ -61,7 +62,7 @@ def mean_loss_by_numbers(model: Model, points: Sequence[Point], loss: Loss) -> f
 def evaluate(
     function: Callable[..., Any], rows: Sequence[Sequence[float]], model: Model, *parts: object
 ) -> "list[array[float]]":
-    with leaving_no_symbols(lambda: function(*rows[0]), model, *parts):
+    with leaving_no_symbols(model, *parts):
         evaluator = Evaluator(function, len(rows[0]), knobs_of(model))
     size = min(AT_ONCE, len(rows))
     columns = [array("f") for _ in evaluator.plan.outputs]

@@ -69,7 +69,7 @@ def refusing_chance() -> Iterator[None]:
 
 
 def state(parts: Iterable[object]) -> list[object]:
-    return list(map(summary, reach(parts)))
+    return [summary(thing) for thing in reach(parts) if not isinstance(thing, Value)]
 
 
 def summary(thing: Any) -> object:
@@ -87,6 +87,11 @@ def summary(thing: Any) -> object:
     return None
 
 
+def reaches_any(knobs: Iterable[Value], *parts: object) -> bool:
+    theirs = set(map(id, knobs))
+    return any(id(thing) in theirs for thing in reach(parts))
+
+
 def reach(parts: Iterable[object]) -> Iterator[object]:
     waiting, seen = list(parts), {}
     while waiting:
@@ -94,6 +99,7 @@ def reach(parts: Iterable[object]) -> Iterator[object]:
         if isinstance(thing, PLAIN):
             yield thing
         elif isinstance(thing, Value):
+            yield thing
             waiting.append(thing.data)
         elif id(thing) not in seen:
             seen[id(thing)] = thing  # kept alive, so that its id is not used again

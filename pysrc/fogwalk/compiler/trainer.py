@@ -132,7 +132,8 @@ class Trainer:
 
     def _choose_backend(self) -> Backend:
         arguments = self.model, self.knobs, self.batches, self.optimizer, self.loss
-        if not takes_arrays(self.model, self.optimizer.knobs):
+        point, size = self.batches.points[0], self.batches.size
+        if not takes_arrays(self.model, self.optimizer.knobs, self.loss, point, size):
             with until_it_draws():
                 return ScalarBackend(*arguments)
         from .arrays.backend import ArrayBackend

@@ -18,6 +18,7 @@ from . import plain
 from .arithmetic import COMPARISONS, PRIMITIVES, Operators, floor, larger, smaller
 from .indexing import Move, joining, moves_for, require_among, transposing
 from .indexing import Shape as Shape
+from .showing import Shown
 
 
 class Shaped(Operators):
@@ -69,7 +70,7 @@ class Shaped(Operators):
         return reduce(moved, moves_for(self.shape, key, data_of), self.as_array())
 
 
-class Array(Shaped):
+class Array(Shaped, Shown):
     """`Array([[1, 2], [3, 4]])`, or `Array(numbers, shape)` with the last axis running fastest.
 
     Operations make new arrays, and never change one. An `array.array` is kept as it is, uncopied.

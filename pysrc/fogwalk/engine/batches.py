@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
+FROM_A_FRAME = "From a data frame, give zip(frame[inputs].to_numpy(), frame[answer].to_numpy())."
 
 
 class Batches(Sequence[list[Item]]):
@@ -55,6 +56,8 @@ class Shuffle:
 
 
 def listed(points: Iterable[Item]) -> Sequence[Item]:
+    if hasattr(points, "columns"):  # going through it would give the names of its columns
+        raise TypeError(f"Points are pairs of inputs and an answer. {FROM_A_FRAME}")
     points = points if isinstance(points, Sequence) else list(points)
     if not points:
         raise ValueError(

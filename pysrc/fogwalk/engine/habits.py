@@ -5,9 +5,10 @@ from typing import Any, NoReturn
 
 from .freeing import free_without_recursion
 from .hints import HINTS, missing
+from .showing import Shown
 
 
-class Habits:
+class Habits(Shown):
     """The manners of a `Value`."""
 
     __slots__ = ("_frozen",)

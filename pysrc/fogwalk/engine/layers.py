@@ -7,9 +7,10 @@ from typing import Any
 
 from .arithmetic import choose, equals, larger
 from .arrays import Array, Shape, along, as_data, as_mask, data_of, reshape, shape_of, sum_to
-from .functions import where
+from .functions import concatenate, where
 from .hints import hinting
 from .indexing import require
+from .module import Module
 from .network import Weight
 from .value import Value, as_value
 
@@ -27,7 +28,7 @@ def noise(shape: Shape, spread: float, random: Random | None) -> Array:
     return Array(array("f", [random.gauss(0, spread) for _ in range(math.prod(shape))]), shape)
 
 
-class Dense:
+class Dense(Module):
     """A layer of neurons with no activation, as one matrix: a column of weights for each."""
 
     def __init__(
@@ -40,11 +41,8 @@ class Dense:
     def __call__(self, inputs: Any) -> Value:
         return self.weights.__rmatmul__(inputs) + self.bias
 
-    def parameters(self) -> list[Value]:
-        return [self.weights, self.bias]
 
-
-class LayerNorm:
+class LayerNorm(Module):
     """Levels each row to a mean of 0 and a spread of 1, then scales and shifts it by knobs."""
 
     def __init__(self, width: int) -> None:
@@ -54,9 +52,6 @@ class LayerNorm:
         centred = rows - rows.mean(-1, keepdims=True)
         variance = (centred * centred).mean(-1, keepdims=True)
         return centred * (variance + 1e-5) ** -0.5 * self.gain + self.bias
-
-    def parameters(self) -> list[Value]:
-        return [self.gain, self.bias]
 
 
 def gelu(x: Value) -> Value:
@@ -88,7 +83,11 @@ def log_softmax(scores: Value, axis: int = -1) -> Value:
 
 def surprises(scores: Value, labels: Any) -> Value:
     """For each row of scores, minus the log of its label's chance. 0 where the label is SKIP."""
+    if scores.shape[-1:] == (1,):  # one score stands for "yes", against a fixed 0 for "no"
+        scores = concatenate([filled(scores.shape), scores], -1)
     labels, (*rows, count) = data_of(labels), scores.shape
+    if shape_of(labels) == (*rows, 1):
+        labels = reshape(labels, tuple(rows))
     if shape_of(labels) != tuple(rows):
         raise ValueError(
             f"Scores of shape {scores.shape} need labels of shape {tuple(rows)}, "

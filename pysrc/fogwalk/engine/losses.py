@@ -7,8 +7,8 @@ from operator import mul
 from typing import Any
 
 from .arithmetic import StandIn, equals, larger
-from .arrays import Shaped, shape_of
-from .functions import where
+from .arrays import Shaped, data_of, reshape, shape_of
+from .functions import stack, where
 from .layers import MeanSurprise, count_scored
 from .value import Value, as_value
 
@@ -18,9 +18,14 @@ Loss = Callable[[Any, Any], Value]
 
 def squared_error(guess: Scores, target: Any) -> Value:
     """The miss times the miss. For an array of guesses, the mean of that."""
+    right = as_value(target)
     if not isinstance(guess, Value):
-        raise ValueError(f"squared_error scores one guess, but the model made {len(guess)}.")
-    miss = guess - (right := as_value(target))
+        if len(guess) != prod(right.shape):
+            raise ValueError(
+                f"squared_error needs a target for each guess, but the model made {len(guess)}."
+            )
+        guess = stack(guess)
+    miss = guess - right
     if not miss.shape:
         return miss * miss
     if prod(miss.shape) != prod(guess.shape) or prod(miss.shape) != prod(right.shape):
@@ -40,7 +45,9 @@ def cross_entropy(scores: Scores, label: Any) -> Value:
     scores = [scores] if isinstance(scores, Value) else scores
     if len(scores) == 1:
         scores = [Value(0.0), *scores]
-    label, labels = label.data if isinstance(label, Value) else label, range(len(scores))
+    label, labels = one_label(label), range(len(scores))
+    if shape_of(label):
+        raise ValueError(f"A label is one class's number, but this has the shape {label.shape}.")
     if isinstance(label, Shaped):
         label.require(labels, "A label")
     if not isinstance(label, StandIn) and label not in labels:
@@ -51,6 +58,14 @@ def cross_entropy(scores: Scores, label: Any) -> Value:
     total = sum((score.exp() for score in lowered), Value(0.0))
     right = sum(where(equals(label, k), lowered[k], 0.0) for k in labels)
     return total.log() - right
+
+
+def one_label(label: Any) -> Any:
+    """A column of labels gives each as a row of one."""
+    if isinstance(label, list | tuple | Value | Shaped) or getattr(label, "ndim", 0):
+        label = data_of(label)
+        return reshape(label, ()) if shape_of(label) == (1,) else label
+    return label
 
 
 def one_number(loss: Value) -> Value:

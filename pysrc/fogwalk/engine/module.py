@@ -26,11 +26,12 @@ class Module(HasKnobs, Shown):
         raise NotImplementedError(f"{type(self).__name__} needs a `__call__`, to give its scores.")
 
     def parameters(self) -> list[Value]:
-        return list(names_in(self, set()))
+        return tidied(names_in(self, set()))
 
     def named_parameters(self) -> dict[str, Value]:
         """Each knob by the way to it, such as "blocks.0.attention.query.weights"."""
-        return {name: knob for knob, name in knobs_of(self, set()).items()}
+        names = knobs_of(self, set())
+        return {names[knob]: knob for knob in tidied(names)}
 
     def freeze(self, *names: str) -> Self:
         """No optimizer will turn the knobs of these parts, or any knob if none is named."""
@@ -59,6 +60,15 @@ class Module(HasKnobs, Shown):
     def __repr__(self) -> str:
         count = sum(prod(knob.shape) for knob in set(self.parameters()))
         return f"<{type(self).__name__} with {count:,} knob{'s' * (count != 1)}>"
+
+
+def tidied(knobs: Iterable[Value]) -> list[Value]:
+    """Each once, and each holding a float or an Array, whatever was put in its `data`."""
+    knobs = list(dict.fromkeys(knobs))
+    for knob in knobs:
+        if type(knob.data) is not float:
+            knob._tidied()
+    return knobs
 
 
 def named(module: Module, names: tuple[str, ...]) -> Iterable[Value]:

@@ -98,7 +98,7 @@ class MLP(Module):
     def save(self, path: str | PathLike[str]) -> None:
         from . import network_file  # few pages save a network, and all pay for an import
 
-        network_file.save(self.layers, path)
+        network_file.save(self, path)
 
     @staticmethod
     def load(path: str | PathLike[str], activation: Activation = None) -> "MLP":

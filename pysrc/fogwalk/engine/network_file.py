@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,10 +22,11 @@ NAMED: dict[str, Any] = {
 OWN = "own"  # code is never saved, so whoever loads the file has to bring the function
 
 
-def save(layers: Sequence[Any], path: str | PathLike[str]) -> None:
-    if not all(math.isfinite(knob.data) for layer in layers for knob in layer.parameters()):
+def save(model: Any, path: str | PathLike[str]) -> None:
+    if not all(math.isfinite(knob.data) for knob in model.parameters()):
         raise ValueError("Some of this model's knobs are not finite numbers, so it was not saved.")
-    saved = {"format": FORMAT, "version": VERSION, "layers": list(map(describe, layers))}
+    saved = {"format": FORMAT, "version": VERSION, "layers": list(map(describe, model.layers))}
+    saved |= {"dropout": model.dropout} if model.dropout else {}
     write_file(path, json.dumps(saved).encode() + b"\n")
 
 
@@ -39,7 +40,7 @@ def describe(layer: Any) -> dict[str, Any]:
     }
 
 
-def load(make: Callable[[list[int]], Network], path: str | PathLike[str], own: Any) -> Network:
+def load(make: Callable[..., Network], path: str | PathLike[str], own: Any) -> Network:
     try:
         saved = json.loads(Path(path).expanduser().read_bytes())
         if saved["format"] != FORMAT:
@@ -48,7 +49,8 @@ def load(make: Callable[[list[int]], Network], path: str | PathLike[str], own: A
             raise ValueError(f"it is of version {saved['version']}, and this reads {VERSION}")
         layers = saved["layers"]
         inputs = len(layers[0]["neurons"][0]) - 1
-        model = make([inputs, *(len(layer["neurons"]) for layer in layers)])
+        sizes = [inputs, *(len(layer["neurons"]) for layer in layers)]
+        model = make(sizes, dropout=saved.get("dropout", 0.0))
         fill(model, layers, own)
         return model
     except (ValueError, LookupError, TypeError) as error:

@@ -130,6 +130,7 @@ def flatten(nested: Any) -> tuple[list[float], Shape]:
         raise TypeError("To make one array of several Values, write stack([a, b]).")
     if isinstance(nested, StandIn) and not hasattr(nested, "numbers"):
         raise HasStandIn(f"Compiled code cannot make an array of these numbers. {TO_COMPILE}")
+    nested = nested.to_numpy() if hasattr(nested, "to_numpy") else nested  # a data frame
     nested = nested.tolist() if hasattr(nested, "tolist") else nested
     if not isinstance(nested, list | tuple | range):
         if not hasattr(nested, "__float__"):

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar, cast
 
-from .arithmetic import choose, divide, equals
+from .arithmetic import StandIn, choose, divide, equals
 from .arrays import Shape, Shaped, along, as_data, moved, product, repeat, shape_of, sum_to, swap
 from .indexing import Move
 
@@ -53,7 +53,13 @@ class Shaping(Generic[V]):
     @property
     def shape(self) -> Shape:
         """The size of each axis. One number has the shape ()."""
-        return shape_of(self.data)
+        return shape_of(self._tidied())
+
+    def _tidied(self) -> Any:
+        """`data` is a plain attribute, for speed. So a list or NumPy array is taken in later."""
+        if type(self.data) is not float and not isinstance(self.data, StandIn):
+            self.data = as_data(self.data)
+        return self.data
 
     def __matmul__(self, other: Any) -> V:
         left, right = self._as_value(self), self._as_value(other)

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from typing import Any, Protocol
+from warnings import warn
 
 from .batches import listed
 from .losses import Loss, Scores, cross_entropy, mean_of
+from .module import tidied
 from .network import Inputs
 from .optimizers import SGD
+from .pacing import ENDED, has_ended
 from .randomness import drawing, keys_for
 from .value import Value
 
@@ -24,7 +27,7 @@ def train_step(
 ) -> float:
     """Take one step downhill, and return the mean loss from before it."""
     points = listed(points)
-    require_shared_knobs(model, optimizer)
+    check_before_a_step(model, optimizer)
     losses = []
     for (inputs, answer), key in zip(points, keys_for(seed, optimizer.steps), strict=False):
         with drawing(key):  # any random numbers, as for dropout
@@ -36,8 +39,19 @@ def train_step(
     return float(mean.data)
 
 
+def check_before_a_step(model: Model, optimizer: SGD) -> None:
+    require_shared_knobs(model, optimizer)
+    if has_ended(optimizer.schedule, optimizer.steps):
+        warn(ENDED, RuntimeWarning, stacklevel=3)
+
+
 def require_shared_knobs(model: Model, optimizer: SGD) -> None:
-    shared = optimizer.state.keys() & model.parameters()
+    if not isinstance(optimizer, SGD):
+        raise TypeError(
+            f"After the points comes an optimizer, not a {type(optimizer).__name__}. Inputs and "
+            "answers go together, as in fit(model, zip(X, y), Adam(model.parameters()))."
+        )
+    shared = optimizer.state.keys() & tidied(model.parameters())
     if not shared:
         raise ValueError(
             "The optimizer has none of this model's knobs. Give it model.parameters()."

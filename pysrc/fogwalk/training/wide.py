@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..compiler.choosing import takes_arrays
+from ..compiler.choosing import MANY_INPUTS, is_matrices
 from ..compiler.evaluator import Column
 from ..engine import MLP
 from ..engine.losses import Loss
@@ -16,10 +16,14 @@ if TYPE_CHECKING:
     from ..compiler.arrays.evaluator import ArrayEvaluator
 
 AT_ONCE = 256  # places
+MANY_KNOBS = 10_000  # below this a map is shaded sooner number by number, however it is trained
 
 
 def gauge_for(model: MLP, loss: Loss, points: Sequence[Point], learned: int) -> Gauge:
-    return (WideGauge if takes_arrays(model) else Gauge)(model, loss, points, learned)
+    inputs = len(model.layers[0].neurons[0].weights)
+    is_wide = inputs >= MANY_INPUTS or len(model.parameters()) >= MANY_KNOBS
+    kind = WideGauge if is_wide and is_matrices(model, None, loss) else Gauge
+    return kind(model, loss, points, learned)
 
 
 class WideGauge(Gauge):

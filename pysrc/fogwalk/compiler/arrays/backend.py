@@ -11,6 +11,7 @@ from ...engine.randomness import keys_for
 from ...engine.training import Point
 from ..backend import Backend
 from ..checks import check_is_point, check_steady
+from ..leftovers import leaving_no_symbols
 from ..module import floats
 from ..turning import rule_of
 from ..update import MOST_STEPS
@@ -40,11 +41,14 @@ class ArrayBackend(Backend):
         self.seed, self.cores = seed, count_cores()
         self.team: Team | None = None
         self.made: dict[int, bytes] = {}
-        self.objective = self._trace()
-        self.graph = self.objective.graph
-        check_steady(lambda _: self._trace().graph.nodes, [0], self.model, self.loss)
-        self.examples.require(self.graph.requirements)
-        has_plain_meaning = check_agreement(self.form, self.model, self.batches.points, self.loss)
+        with leaving_no_symbols(self.model, self.loss):
+            self.objective = self._trace()
+            self.graph = self.objective.graph
+            check_steady(lambda _: self._trace().graph.nodes, [0], self.model, self.loss)
+            self.examples.require(self.graph.requirements)
+            has_plain_meaning = check_agreement(
+                self.form, self.model, self.batches.points, self.loss
+            )
         work = (work_of(self.graph.nodes) + self.count) * self.batches.size
         self.can_run_plain = has_plain_meaning and work <= MOST_PLAIN_WORK
 

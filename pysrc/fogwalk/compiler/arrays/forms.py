@@ -25,7 +25,7 @@ def form_of(
     loss: Loss = cross_entropy,
     turned: Sequence[Value] | None = None,
 ) -> Form:
-    if isinstance(model, MLP) and is_matrices(model, turned):
+    if isinstance(model, MLP) and is_matrices(model, turned, loss):
         return as_matrices(model, loss)
     return Form(model, loss, views_of(knobs), knobs)
 

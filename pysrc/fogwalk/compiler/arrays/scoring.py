@@ -12,6 +12,7 @@ from ...engine.plain import nest
 from ...engine.training import Model, Point
 from ..checks import check_is_point, check_steady
 from ..knobs import flat, knobs_of
+from ..leftovers import leaving_no_symbols
 from .agreement import check_agreement
 from .evaluator import ArrayEvaluator
 from .examples import examples_of
@@ -61,10 +62,11 @@ def evaluate(
             function, examples.shapes, form.views, examples=len(points), like=points[0]
         )
 
-    check_steady(lambda _: compiled().graph.nodes, [0], model, form.loss)
-    evaluator = compiled()
-    examples.require(evaluator.graph.requirements)
-    check_agreement(form, model, points, loss)
+    with leaving_no_symbols(model, loss):
+        check_steady(lambda _: compiled().graph.nodes, [0], model, form.loss)
+        evaluator = compiled()
+        examples.require(evaluator.graph.requirements)
+        check_agreement(form, model, points, loss)
     evaluator.load(flat(knobs_of(model)))
     parts = (places[start : start + AT_ONCE] for start in places[::AT_ONCE])
     return evaluator, (evaluator.rows(examples.rows(part), len(part)) for part in parts)
