@@ -11,6 +11,7 @@ from harness.hosting import build_site
 PARTS = [
     "training",
     "gpt",
+    "own_models",
     "gpt_page",
     "desktop",
     "interfaces",

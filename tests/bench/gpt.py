@@ -24,8 +24,8 @@ def job_of(size):
 
 
 class PeerInPage(InPage):
-    def __init__(self, page, peer, job):
-        start = "([peer, job]) => gptPeers[peer](JSON.parse(job))"
+    def __init__(self, page, peer, job, among="gptPeers"):
+        start = f"([peer, job]) => {among}[peer](JSON.parse(job))"
         self.entry = page.evaluate_handle(start, [peer, json.dumps(job)])
 
 
@@ -77,9 +77,9 @@ class PyTorch:
         return self.score(*self.batches[0]).item()
 
 
-def peer_speed(peer, our_loss):
+def peer_speed(peer, our_loss, seconds=1.0):
     assert math.isclose(peer.loss(), our_loss, rel_tol=1e-4), "It is not the same model."
-    return steps_a_second(peer)
+    return steps_a_second(peer, seconds)
 
 
 def heading(title, *names):

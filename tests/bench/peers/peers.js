@@ -1,9 +1,10 @@
 // Each peer takes a workload, and gives `train(steps)` and `loss()`, its mean over all the points.
 import * as jax from "@jax-js/jax";
-import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs";
 import convnet from "convnetjs";
+import "./adam.js";
 import "./gpt.js";
+import "./own-models.js";
 
 const MOMENTUM = 0.9;
 
@@ -47,7 +48,6 @@ async function convnetjs(work) {
 }
 
 async function tensorflowjs(work) {
-  setWasmPaths("./");
   await tf.setBackend("wasm");
   const outputs = work.sizes.at(-1);
   const layers = work.weights.map(([w, b]) => [tf.variable(tf.tensor(w)), tf.variable(tf.tensor(b))]);

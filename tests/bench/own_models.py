@@ -1,0 +1,87 @@
+"""Models of one's own, written the natural way, beside the peers at their best in one page."""
+
+import json
+from pathlib import Path
+
+from bench.gpt import BATCHES, PeerInPage, peer_speed
+from bench.gpt_workloads import Size
+from bench.training import page_with_peers
+from fogwalk import Value, concatenate, mean_loss
+from fogwalk.playground.data.digits import PIXELS, ink_of, read_digits
+from fogwalk.publish.data import digits
+from harness import own_models
+
+SECONDS = 0.5  # to each timing, of which there are three
+RATE = 0.002
+OURS = """
+import json
+from fogwalk import Adam, mean_loss
+from fogwalk.compiler import Trainer
+
+class Ours:
+    '''Compiled once, as the peers are.'''
+
+    def __init__(self, model, job):
+        points, batch, rate = json.loads(job)
+        optimizer = Adam(model.parameters(), rate)
+        self.trainer = Trainer(model, points, optimizer, batch_size=batch)
+        self.train = self.trainer.run
+
+    def loss(self):
+        self.trainer.store()
+        return mean_loss(self.trainer.model, self.trainer.batches[0])
+"""
+
+
+def workloads():
+    """Each is a title, a kind, code that makes our model, the points, and what the peers need."""
+    data = read_digits(digits.build()["digits.zlib"])
+    ink, labels = ink_of(data.pixels), data.target.values
+    pictures = [(ink[n * PIXELS : (n + 1) * PIXELS].tolist(), labels[n]) for n in range(1000)]
+    sizes = {"side": 28, "layers": 2, "batch": 32}
+    yield "Digits, 3 × 3 filters: 8, 16", "convnet", "ConvNet(28)", pictures, sizes
+    yield "Digits, 5 × 5 filters: 6, 14", "convnet", "ConvNet(28, (6, 14), 5)", pictures, sizes
+    rnn, gpt = Size(1, 64, context=32, batch=32), Size(2, 64)
+    yield "RNN of 64, 32 tokens", "rnn", "RNN(65, 64)", rnn.points()[:: rnn.context], rnn._asdict()
+    model = "JoinedHeads(65, 64, 64, 2, 4)"
+    yield (
+        "GPT 2 × 64, hand-joined heads",
+        "heads",
+        model,
+        gpt.points()[:: gpt.context],
+        gpt._asdict(),
+    )
+
+
+def knobs_for_peers(model):
+    """They get each block's heads as one matrix, which is their quickest way."""
+    knobs = {}
+    for name, knob in model.named_parameters().items():
+        block, is_head, rest = name.partition(".heads.")
+        name = f"{block}.attention.{rest.partition('.')[2]}" if is_head else name
+        name = name.replace(".out.", ".attention.out.")
+        knobs[name] = concatenate([knobs[name], knob], -1) if name in knobs else knob
+    return {name: [knob.flatten().tolist(), knob.shape] for name, knob in knobs.items()}
+
+
+def measure(browser, site_dir):
+    with page_with_peers(browser, site_dir) as (page, python):
+        python(Path(own_models.__file__).read_text("utf-8") + OURS)
+        print("Examples a second, one core of the browser")
+        for title, kind, code, points, sizes in workloads():
+            model, batch = eval(code, vars(own_models)), sizes["batch"]
+            points = list(points[: BATCHES * batch])
+            job = json.dumps([points, batch, RATE])
+            ours = batch * python(f"steps_a_second(Ours({code}, {job!r}), {SECONDS})")
+            parts = (
+                zip(*points[at : at + batch], strict=True) for at in range(0, len(points), batch)
+            )
+            batches = [[Value(side).flatten().tolist() for side in both] for both in parts]
+            job = sizes | {"rate": RATE, "knobs": knobs_for_peers(model), "batches": batches}
+            theirs, our_loss = {}, mean_loss(model, points[:batch])
+            for name in page.evaluate(f"Object.keys(ownPeers.{kind})"):
+                peer = PeerInPage(page, name, job, f"ownPeers.{kind}")
+                theirs[name] = batch * peer_speed(peer, our_loss, SECONDS)
+            listed = "; ".join(f"{name} {speed:,.0f}" for name, speed in theirs.items())
+            ratio = ours / max(theirs.values())
+            print(f"{title:<32}{ours:>9,.0f}{ratio:>7.1f}×   {listed}", flush=True)
