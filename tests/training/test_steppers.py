@@ -96,3 +96,17 @@ def test_points_that_do_not_fit_are_refused_and_change_nothing(kind, points, rea
     run.train(STEPS)
     untouched.train(STEPS)
     assert run.now == untouched.now
+
+
+@pytest.mark.parametrize("on_workers", [False, True])
+def test_a_model_that_cannot_be_compiled_stops_its_figure_with_the_reason(on_workers):
+    class Broken(Rounds):
+        def plan(self):
+            model = self.run.model
+            yield Run(model, lambda: Trainer(model, [], Adam(model.parameters())))
+
+    figure = Broken(shown := Host(), MODELS["arrays"](), on_workers)
+    page = Page(shown, {"rounds": figure})
+    page.act("rounds.train")
+    finish(page, set())
+    assert "no points" in figure.hold_up

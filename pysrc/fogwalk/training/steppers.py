@@ -1,5 +1,6 @@
 """Whoever takes a run's steps: this thread, a little in each frame, or workers."""
 
+import math
 from collections.abc import Callable
 from time import perf_counter
 
@@ -32,7 +33,7 @@ class Stepper:
 class InFrame(Stepper):
     """Learns how quick the steps are, measuring included, so as to take as many as fit."""
 
-    speed = 0.0
+    speed, stop_at = 0.0, math.inf
 
     def start(self, run: Run) -> None:
         self.speed = self.speed if run is self.run else 0.0
@@ -43,17 +44,21 @@ class InFrame(Stepper):
         while (run := self.run) and run.now.age < min(age, run.goal):
             if (began := perf_counter()) > deadline:
                 return
-            if not run.trainer.ready:
-                self.speed = 0.0
-                run.trainer.prepare()
-                continue
-            before, affordable = run.now, max(1, int(min(deadline - began, 1) * self.speed))
-            if not run.taken:
-                self.stop_at = run.next_stop(affordable)
+            before = run.now
             try:
-                steps = run.train(int(min(self.stop_at, age, run.goal)), affordable)
-            except BlewUp as error:
+                self.take_steps(run, min(age, run.goal), min(deadline - began, 1))
+            except (BlewUp, ValueError, MemoryError) as error:
                 return self.hear(error)
-            self.speed = steps / max(perf_counter() - began, 1e-4)  # a browser's clock is coarse
             if run.now is not before:
                 self.hear(None)
+
+    def take_steps(self, run: Run, age: float, seconds: float) -> None:
+        began, affordable = perf_counter(), max(1, int(seconds * self.speed))
+        if not run.trainer.ready:
+            self.speed = 0.0
+            run.trainer.prepare()
+            return
+        if not run.taken:
+            self.stop_at = run.next_stop(affordable)
+        steps = run.train(int(min(self.stop_at, age)), affordable)
+        self.speed = steps / max(perf_counter() - began, 1e-4)  # a browser's clock is coarse

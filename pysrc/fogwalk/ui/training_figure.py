@@ -115,8 +115,7 @@ class TrainingFigure(Figure):
             else:
                 self.halt()
         except (ValueError, MemoryError) as error:
-            self.halt()
-            self.trouble = str(error) or "There is not enough memory for this model."
+            self._give_up(error)
         self.touch()
 
     def _hear(self, error: Exception | None) -> None:
@@ -125,9 +124,7 @@ class TrainingFigure(Figure):
             return
         self.moved_on()
         if error:
-            self.halt()
-            is_blow_up = isinstance(error, BlewUp)
-            self.trouble = self.blow_up.format(age=run.now.age) if is_blow_up else str(error)
+            self._give_up(error, run.now.age)
             self.touch()
         elif run.finished:
             self.playing = False
@@ -135,6 +132,11 @@ class TrainingFigure(Figure):
         elif self.on_workers and (self.stepper.waiting or perf_counter() > self.drawn):
             self.drawn = perf_counter() + REDRAW_SECONDS
             self.touch(Redraw.MOVING)
+
+    def _give_up(self, error: Exception, age: int = 0) -> None:
+        self.halt()
+        reason = self.blow_up.format(age=age) if isinstance(error, BlewUp) else str(error)
+        self.trouble = reason or "There is not enough memory for this model."
 
     @property
     def hold_up(self) -> str:
