@@ -105,6 +105,29 @@ def test_two_blocks_wait_near_a_third_and_then_jump(trained):
     assert all(right >= 0.95 for age, right in curve.items() if age > 700)
 
 
+@pytest.mark.parametrize("resets", [1, 2])
+def test_the_next_starts_find_the_trick_sooner(lesson, resets):
+    """tests/peers tries ten starts, for every model of the page."""
+    lesson.act("recall.choose", "two_blocks")
+    for _ in range(resets):
+        lesson.act("recall.reset")
+    answerer = lesson.two_blocks
+    answerer.run.train(400)
+    assert answerer.examiner.accuracy(answerer.run.now.knobs) >= 0.95
+
+
+def test_a_model_that_was_reset_comes_back_on_show(lesson):
+    lesson.act("mask.choose", "unmasked")
+    lesson.unmasked.run.train(20)
+    knobs = list(lesson.unmasked.run.now.knobs)
+    lesson.act("mask.reset")
+    lesson.act("mask.choose", "masked")
+    [card] = lesson.page.host.work.cards()
+    lesson.act("my_work.bring_back", card.id)
+    shown = lesson.reloaded().mask.chosen
+    assert (shown.label, shown.steps, list(shown.run.now.knobs)) == ("Mask off", 20, knobs)
+
+
 def test_the_trick_is_the_one_that_the_prose_describes(trained):
     for story in stories()[1][150:250]:  # none of which the curve was measured on
         seen, animal = inside(trained.two_blocks, story), story.index(story[-2])

@@ -121,7 +121,7 @@ class Peeking(Rivals[Writer]):
             lines = (
                 [tag("dd", note, class_="muted")]
                 if note
-                else [tag("dd", x) for x in writer.writing()[:2]]
+                else [tag("dd", x, translate="no") for x in writer.writing()[:2]]
             )
             return tag("div", tag("dt", f"What it writes, {writer.label.lower()}"), lines)
 

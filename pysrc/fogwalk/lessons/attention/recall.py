@@ -219,7 +219,7 @@ class Recall(Rivals[Answerer]):
         earlier = Arcs(across, "below", reach=25), Arcs(down, "left", reach=50)
         return join(
             side(blocks - 1, [last], "the last word looks", *later),
-            tag("div", starmap(box, enumerate(words)), blank, class_="words"),
+            tag("div", starmap(box, enumerate(words)), blank, class_="words", translate="no"),
             side(0, animals, "the animals look", *earlier) if blocks > 1 else ALONE,
         )
 
@@ -233,7 +233,7 @@ class Recall(Rivals[Answerer]):
 
         def grid(block: int) -> Html:
             marks = svg(heat_map(self.shares(block), role="query"), heat_labels((), words))
-            plot = tag("div", marks, class_="plot")
+            plot = tag("div", marks, class_="plot", translate="no")
             return tag("div", tag("b", f"Block {block + 1}"), plot, class_="every-look")
 
         return join(map(grid, range(self.chosen.blocks)))

@@ -1,7 +1,8 @@
 """Two models that learn the same stories. The reader works one at a time, and sees both curves."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
 from ...compiler import Trainer, flat
@@ -13,6 +14,7 @@ from ...ui.controls import radios
 from ...ui.figure import Figure, action, view
 from ...ui.markup import Html
 from ...ui.run_figure import RunFigure
+from ...ui.work import Card, Files
 from .models import Examiner, story_model
 from .stories import as_passages, stories
 
@@ -24,6 +26,7 @@ class Rival(RunFigure[Run]):
     last_step: int
     l2 = 0.0
     least_stride = 8
+    step_forward: Callable[[], None]  # set by its pair
 
     def __init__(self, name: str, label: str, blocks: int, masked: bool = True) -> None:
         super().__init__(name)
@@ -55,6 +58,13 @@ class Rival(RunFigure[Run]):
     def choices_made(self) -> Sequence[str]:
         return [self.label, *super().choices_made()]
 
+    def take_back(self, card: Card, files: Files) -> None:
+        """As any figure would, but it also becomes the one on show."""
+        self.pause()
+        self.put_aside()
+        self.restore(json.loads(files[card.figure]))
+        self.step_forward()
+
 
 SomeRival = TypeVar("SomeRival", bound=Rival)
 
@@ -64,6 +74,8 @@ class Rivals(Figure, Generic[SomeRival]):
 
     def __init__(self, name: str, rivals: Mapping[str, SomeRival]) -> None:
         self.name, self.rivals, self.choice = name, rivals, next(iter(rivals))
+        for choice, rival in rivals.items():
+            rival.step_forward = partial(self.choose, choice)
 
     @property
     def chosen(self) -> SomeRival:
