@@ -1,4 +1,4 @@
-"""What part 3 says of its story models, from ten starts and beside GPT-2's own. It takes minutes."""
+"""What part 3 says of its story models, from ten starts, and from GPT-2's. It takes minutes."""
 
 from statistics import fmean
 

@@ -187,13 +187,10 @@ class Journey(Figure):
 
     def picker(self, choice: Choice) -> Html:
         name, n, among = choice
-        tokens = {
-            "Key of": self.specimen.texts.__getitem__,
-            "Score for": self.specimen.tokenizer.show,
-        }
         shown = f"{n + 1} of {among}"
-        if name in tokens:
-            shown = f"{spoken(tokens[name](n))}, {shown}"
+        if name in ("Key of", "Score for"):
+            text = self.specimen.texts[n] if name == "Key of" else self.specimen.tokenizer.show(n)
+            shown = f"{spoken(text)}, {shown}"
         return slider(name, f"journey.slide:{name}", n + 1, shown, min=1, max=among)
 
     def heading(self) -> Html:

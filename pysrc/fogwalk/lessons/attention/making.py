@@ -11,7 +11,7 @@ from .marks import said
 
 # Chosen by hand, so that they give the keys and values of that lookup, and its first query.
 EMBEDDINGS = {"fox": (2, 1, -1), "hen": (0, 1, 1), "owl": (0, 0, 1)}
-MATRICES = {  # by their columns: each is one neuron's weights
+MATRICES: dict[str, list[tuple[float, ...]]] = {  # by their columns: each is one neuron's weights
     "query": [(0.4, -0.1, 0.4), (-0.1, 0.4, -0.4)],
     "key": [(3, -3, 1), (-2, 3, -2)],
     "value": [(60, -10, 20), (15, 30, 40), (85, -60, 90)],

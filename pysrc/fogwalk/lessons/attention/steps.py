@@ -51,7 +51,8 @@ class Desk:
 
     @property
     def block(self) -> Block:
-        return self.specimen.gpt.blocks[self.stage.block]
+        block: Block = self.specimen.gpt.blocks[self.stage.block]
+        return block
 
     @property
     def token(self) -> str:
