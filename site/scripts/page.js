@@ -1,6 +1,5 @@
 // What a page does by itself, before Python has loaded or if it never does, and the few services
 // that Python calls on as `js.fogwalk`.
-import { bringBack } from "./page/afresh.js";
 import { showAlone } from "./page/alone.js";
 import { showWhereYouAre } from "./page/contents.js";
 import { startWorkerPool } from "./page/worker-pool.js";
@@ -28,7 +27,7 @@ function afterFrame(then) {
   else requestAnimationFrame(go);
 }
 
-globalThis.fogwalk = { afterFrame, attach, bringBack, download, fetchData, morph, startWorkerPool, store };
+globalThis.fogwalk = { afterFrame, attach, download, fetchData, morph, startWorkerPool, store };
 
 const isAlone = () => "alone" in document.documentElement.dataset;
 parsed.then(() => isAlone() && showAlone());
@@ -39,6 +38,6 @@ export const ready = Promise.all([parsed, store.open()]).then(() => {
   bringBackWanted();
   document.getElementById("looking-note").hidden = !isLooking;
   if (isAlone()) return;
-  welcomeBack();
+  if (!isLooking) welcomeBack();
   showWhereYouAre();
 });

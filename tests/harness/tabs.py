@@ -85,9 +85,7 @@ class Tabs:
 
     def assert_labels_match(self):
         """Every item can be brought back in a new tab, and is then what its card says."""
-        store = Store()
-        store.records = dict(self.disk)
-        page = self.open(store)
+        page = self.open(Store(self.disk))
         for card in page.host.work.cards(deleted_too=True):
             page.act("my_work.bring_back", card.id)
             assert not page.my_work.problem, card

@@ -66,8 +66,8 @@ class Browser(Host):
         if js.location.href != address:  # browsers ration these, and a slider can use them up
             self.retry = js.setTimeout(self.write_later, 1000)
 
-    def bring_back_page(self, id: str) -> None:
-        js.fogwalk.bringBack(id)
+    def open_page(self, address: str) -> None:
+        js.location.assign(address)
 
     def download(self, name: str, content: bytes) -> None:
         js.fogwalk.download(name, js.Blob.new(to_js([content])))

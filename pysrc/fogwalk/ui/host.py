@@ -54,8 +54,9 @@ class Host:
     def set_link(self, link: str) -> None:
         self.link = link
 
-    def bring_back_page(self, id: str) -> None:
-        """Open the page again as it was when this item was put aside."""
+    def open_page(self, address: str) -> None:
+        """Leave for another page of the site."""
+        self.opened = address
 
     def download(self, name: str, content: bytes) -> None:
         self.downloads[name] = content

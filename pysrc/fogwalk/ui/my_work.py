@@ -9,13 +9,11 @@ from .host import Host
 from .markup import Html, join, tag
 from .refusal import Refusal, quoted
 from .store import Record
-from .work import Card, Files
+from .work import LABELS, Card, Files
 from .work_list import LISTER
 
 if TYPE_CHECKING:
     from .page import Page
-
-LABELS = "label/"  # of what each figure holds now, for work.html
 
 
 class MyWork(Figure):
@@ -89,7 +87,7 @@ class MyWork(Figure):
     async def bring_back(self, id: str) -> None:
         card = self.work.card(id)
         if not card.figure:
-            return self.host.bring_back_page(id)
+            return self.host.open_page(f"?work={id}")
         if card.figure not in self.page.figures:
             raise Refusal("The figure that this came from is no longer on the page.")
         if card.figure in self.page.waiting:

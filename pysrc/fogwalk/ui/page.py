@@ -19,8 +19,7 @@ Group = Mapping[str, Figure]  # figures that share state, so that a change to on
 class Page:
     def __init__(self, host: Host, *groups: Group) -> None:
         self.host, self.my_work = host, MyWork(self, host)
-        if not any(LISTER in group for group in groups):
-            groups = {LISTER: self.my_work}, *groups
+        groups = {LISTER: self.my_work}, *groups
         self.figures = {name: figure for group in groups for name, figure in group.items()}
         self.groups = {name: group for group in groups for name in group}
         self.changed: set[str] = set()

@@ -4,12 +4,14 @@ A record's name is a figure's name, alone or followed by "/" and more. Each writ
 record whole, so what two tabs may both add to, such as a list of runs, takes a record an item.
 """
 
+from collections.abc import Mapping
+
 Record = str | bytes
 
 
 class Store:
-    def __init__(self) -> None:
-        self.records: dict[str, Record] = {}
+    def __init__(self, records: Mapping[str, Record] | None = None) -> None:
+        self.records = dict(records or {})
 
     def get(self, name: str) -> Record | None:
         return self.records.get(name)

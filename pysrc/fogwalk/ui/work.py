@@ -17,6 +17,7 @@ from .store import Record, Store
 
 VERSION = 1
 WORK, CARDS, FILES = "work/", "work/card/", "work/file/"
+LABELS = "label/"  # of what each figure holds now, which is not an item
 MOST_BYTES = 100_000_000  # for each page, so that training a GPT never costs a table
 NEARLY_FULL = 0.8
 DAYS_DELETED = 30  # that a deleted item can still be had back
@@ -108,6 +109,9 @@ class Collection:
     def peek(self, card: Card, name: str) -> Record | None:
         return self.store.get(f"{FILES}{card.files.get(name)}")
 
+    def is_whole(self, card: Card) -> bool:
+        return {FILES + key for key in card.files.values()} <= set(self.store.names(FILES))
+
     def file(self, card: Card, name: str) -> Record:
         content = self.peek(card, name)
         if content is None:
@@ -159,9 +163,9 @@ class Collection:
         for name, content in (files or {}).items():
             if FILES + card.files[name] not in stored:
                 self.store.put(FILES + card.files[name], content)
-        old, record = self.everything.get(card.id), card.record()
-        self.store.put(CARDS + card.id, record)
-        card = self.everything[card.id] = card_in(card.id, record) or card  # as others will read it
+        old = self.everything.get(card.id)
+        card = self.everything[card.id] = card_in(card.id, card.record()) or card  # as it will read
+        self.store.put(CARDS + card.id, card.record())
         self.release(old.files.values() if old else ())
         if files:
             self.make_room(spared=card)

@@ -81,7 +81,9 @@ def read(archive: ZipFile) -> Pages:
     for records in pages.values():
         for name in filter(lambda name: name.startswith(CARDS), records):
             card = card_in(name, records[name])
-            if not card or any(FILES + key not in records for key in card.files.values()):
+            if not (card and name.removeprefix(CARDS).isalnum()) or any(
+                FILES + key not in records for key in card.files.values()
+            ):
                 raise ValueError("An item is not whole.")
     return pages
 

@@ -11,17 +11,19 @@ from .work import Card
 LISTER = "my_work"  # the figure that takes a list's actions, on every page
 
 
-def work_list(cards: Sequence[Card], in_hand: Collection[str] = (), prefix: str = "") -> Html:
+def work_list(
+    cards: Sequence[Card], in_hand: Collection[str] = (), lister: str = LISTER, prefix: str = ""
+) -> Html:
     """Give it the deleted cards too: they keep their rows, so a double click finds nothing new.
 
-    `in_hand` are ids. Each button's value is `prefix` and then its card's id.
+    `in_hand` are ids. The buttons call the figure `lister`, with `prefix` and then a card's id.
     """
     alike = Counter(card.figure for card in cards)
     said = Counter((card.figure, detail) for card in cards for detail in set(card.label.details))
     rows = []
     for card in cards:
         telling = [x for x in card.label.details if said[card.figure, x] < alike[card.figure]]
-        controls = buttons(card, prefix + card.id, card.id in in_hand)
+        controls = buttons(card, lister, prefix + card.id, card.id in in_hand)
         rows.append(row(card, telling, controls, id=f"work-{prefix}{card.id}"))
     return tag("ul", rows, class_="work-list") if rows else Html()
 
@@ -38,10 +40,10 @@ def row(card: Card, telling: Sequence[str], controls: Child, id: str | None = No
     return tag("li", words, tag("div", controls), id=id, class_="deleted" if card.deleted else None)
 
 
-def buttons(card: Card, value: str, is_in_hand: bool) -> list[Html]:
+def buttons(card: Card, lister: str, value: str, is_in_hand: bool) -> list[Html]:
     def control(words: str, action: str, **more: object) -> Html:
         name = f"{words}: {', '.join([card.label.title, *card.label.details])}"
-        return button(words, f"{LISTER}.{action}", value=value, aria_label=name, **more)
+        return button(words, f"{lister}.{action}", value=value, aria_label=name, **more)
 
     if card.deleted:
         return [control("Undo", "undelete")]

@@ -20,7 +20,7 @@ export function bringBack(id = store.get(LATEST)) {
 }
 
 async function replacePage(records, offered) {
-  if (isLooking) return location.reload();
+  if (isLooking) return [...onPage().map(([name]) => [name]), ...records].forEach((x) => store.put(...x));
   dispatchEvent(new Event("page-replaced")); // Python stores what it has in hand
   const now = onPage();
   const aside = now.some(isWork) ? (keptAlready(now.filter(isWork)) ?? itemOf(now)) : { records: [] };

@@ -1,0 +1,1 @@
+"""work.html: the reader's work on every page, and the files that carry it elsewhere."""

@@ -1,0 +1,99 @@
+"""One page's share of the whole site's store."""
+
+import json
+from contextlib import suppress
+
+from ..ui.numbers import counted
+from ..ui.refusal import shortened
+from ..ui.store import Record, Store
+from ..ui.work import LABELS, WORK, Card, Collection, Files, Label, label_in
+from ..ui.work_file import records_of
+
+PLACE, QUIZ = "place", "quiz/"
+
+
+class Within(Store):
+    """The records whose names start with `prefix`, under the rest of their names."""
+
+    def __init__(self, whole: Store, prefix: str) -> None:
+        self.whole, self.prefix = whole, prefix
+
+    def get(self, name: str) -> Record | None:
+        return self.whole.get(self.prefix + name)
+
+    def put(self, name: str, record: Record | None) -> None:
+        self.whole.put(self.prefix + name, record)
+
+    def names(self, start: str = "") -> list[str]:
+        return [name.removeprefix(self.prefix) for name in self.whole.names(self.prefix + start)]
+
+    def size(self, start: str = "") -> int:
+        return self.whole.size(self.prefix + start)
+
+
+class Section:
+    def __init__(self, whole: Store, owner: str, title: str, address: str) -> None:
+        self.title, self.address = title, address
+        self.store = Within(whole, f"{owner}:")
+        self.work = Collection(self.store)
+
+    def on_page(self) -> dict[str, Record]:
+        """What the page would open with."""
+        return on_page({name: self.store.get(name) or "" for name in self.store.names()})
+
+    def records(self) -> dict[str, Record]:
+        """All but what has been deleted."""
+        records = self.on_page()
+        for card in filter(self.work.is_whole, self.work.cards()):
+            records |= records_of(self.work, card)
+        return records
+
+    def cards(self) -> list[Card]:
+        return [self.described(card) for card in self.work.cards(deleted_too=True)]
+
+    def described(self, card: Card) -> Card:
+        """Start afresh works without Python, so its cards do not say what they hold."""
+        if card.figure or not self.work.is_whole(card):
+            return card
+        return card._replace(label=card.label._replace(details=summary(self.work.files(card))))
+
+
+def on_page(records: Files) -> dict[str, Record]:
+    return {name: record for name, record in records.items() if not name.startswith(WORK)}
+
+
+def figure_of(name: str) -> str:
+    return name.removeprefix(LABELS).partition("/")[0]
+
+
+def labels_in(records: Files) -> dict[str, Label]:
+    labels = {}
+    for name in filter(lambda name: name.startswith(LABELS), records):
+        with suppress(ValueError, TypeError, RecursionError):
+            labels[figure_of(name)] = label_in(json.loads(records[name]))
+    return labels
+
+
+def typed_in(records: Files) -> dict[str, str]:
+    """What was typed in boxes. The figures' own records are JSON, or have no slash."""
+    own = (name for name in records if "/" in name and not name.startswith((LABELS, QUIZ)))
+    texts = {name: text for name in own if isinstance(text := records[name], str)}
+    return {name: text for name, text in texts.items() if is_typed(name, text)}
+
+
+def is_typed(name: str, text: str) -> bool:
+    return bool(text.strip()) and not name.endswith("/current") and text[0] not in "[{"
+
+
+def summary(records: Files) -> list[str]:
+    """A few words on each thing that is on a page."""
+    labels = labels_in(records)
+    typed = {name: x for name, x in typed_in(records).items() if figure_of(name) not in labels}
+    answers = sum(name.startswith(QUIZ) for name in records)
+    others = set(map(figure_of, records)) - {*labels, *map(figure_of, [*typed, PLACE, QUIZ])}
+    return [
+        *(": ".join(filter(None, [x.title, ", ".join(x.details)])) for x in labels.values()),
+        *(f"“{shortened(text.strip().splitlines()[-1], 40)}”" for text in typed.values()),
+        *([counted(answers, "answer")] if answers else []),
+        *([f"the settings of {counted(len(others), 'figure')}"] if others else []),
+    ]
