@@ -16,12 +16,6 @@ jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        command:
-          - .ci/run
-          - python build.py check -k "not shakespeare" # That text is not in the repository.
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -30,7 +24,24 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: ${{ matrix.command }}
+      - run: .ci/run
+
+  # This job and the next run beside the others, and do not hold up publishing.
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    env:
+      # PyTorch's own index has the build for processors alone. PyPI's brings gigabytes of CUDA.
+      PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: python build.py check -k "not shakespeare" # That text is not in the repository.
 
   browsers:
     runs-on: ubuntu-latest
@@ -48,7 +59,7 @@ jobs:
 
   publish:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
-    needs: [test, browsers]
+    needs: test
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:

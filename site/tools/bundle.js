@@ -1,7 +1,7 @@
 // Bundles the job's entries with esbuild, and prints the names of the npm packages used.
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join } from "node:path";
+import { basename, dirname, join, parse } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const { modules, entries, out, constants } = JSON.parse(readFileSync(0, "utf8"));
@@ -25,9 +25,22 @@ const leanPyScript = {
   },
 };
 
+// Left alone, esbuild would take a package from any node_modules above the site's folder.
+const pinned = realpathSync(modules);
+const pinnedPackages = {
+  name: "pinned-packages",
+  setup(build) {
+    build.onResolve({ filter: /^[@\w]/ }, ({ path, kind, resolveDir }) => {
+      const isPackage = kind !== "entry-point" && kind !== "import-rule" && !path.includes(":");
+      if (!isPackage || resolveDir.startsWith(dirname(pinned))) return undefined;
+      return build.resolve(path, { kind, resolveDir: dirname(pinned) });
+    });
+  },
+};
+
 const options = {
   absWorkingDir: site,
-  nodePaths: [modules],
+  tsconfigRaw: {}, // One above the site's folder could send an import anywhere.
   outdir: out,
   assetNames: "[name]",
   target: OLDEST_BROWSERS,
@@ -43,7 +56,7 @@ const options = {
     "@webreflection/idb-map/sync": "./scripts/boot/no-storage.js",
   },
   define: Object.fromEntries(Object.entries(constants).map(([k, v]) => [k, JSON.stringify(v)])),
-  plugins: [leanPyScript],
+  plugins: [leanPyScript, pinnedPackages],
 };
 
 // Each entry is one file, with no shared chunks to wait for. Entries import each other by name.
@@ -63,7 +76,7 @@ const results = await Promise.all(
   Object.entries(entries).map(([name, entry]) =>
     esbuild.build({
       ...options,
-      entryPoints: { [name]: entry },
+      entryPoints: { [parse(name).name]: entry },
       format: isClassic(entry) ? "iife" : "esm",
       plugins: [...options.plugins, otherEntries],
     }),

@@ -125,7 +125,9 @@ def firefox_window():
     with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         Path(profile, "user.js").write_text(FIREFOX_SETTINGS)
         options = "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"
-        with running(first_on_path(FIREFOX), *options, stderr=subprocess.STDOUT) as firefox:
+        # As root, it refuses a HOME that another user owns, as in a GitHub container job.
+        surroundings = {"env": os.environ | {"HOME": profile}, "stderr": subprocess.STDOUT}
+        with running(first_on_path(FIREFOX), *options, **surroundings) as firefox:
             address = next(line.split()[-1] for line in firefox.stdout if "ws://" in line)
             Thread(target=firefox.stdout.read, daemon=True).start()  # or the pipe would fill
             socket = create_connection(f"{address}/session", PATIENCE_SECONDS, suppress_origin=True)

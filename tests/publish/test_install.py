@@ -68,6 +68,9 @@ def test_an_installed_copy_builds_serves_and_trains(package, tmp_path, site_dir)
     run(programs / "fogwalk", "train", "a.txt", "--out", "model", "--steps", "2", folder=tmp_path)
     assert run(programs / "fogwalk", "write", "model", "to", folder=tmp_path).startswith("to")
 
+    for stranger in "pyodide", "idb", "@pyscript/core":  # as in any folder of a web project
+        (folder := tmp_path / "node_modules" / stranger).mkdir(parents=True)
+        (folder / "index.js").write_text("export const loadPyodide = 0, openDB = 0, hooks = 0;")
     run(programs / "fogwalk", "build", folder=tmp_path)
     assert read(tmp_path / "dist", "runtime/**/*") == read(site_dir, "runtime/**/*")
     assert read(tmp_path / "dist", "assets/**/*") == read(site_dir, "assets/**/*")

@@ -96,6 +96,8 @@ def test_standard_imports_are_found_wherever_they_stand():
         ("@pyscript/core", "Apache License"),
         ("@fontsource-variable/source-serif-4", "SIL OPEN FONT LICENSE"),
         ("python_calamine", "MIT"),
+        ("python_calamine", "quick-xml"),  # a crate that is compiled into it
+        ("Licences", "This notice may not be removed"),
         ("micropip", "Mozilla Public License"),
         ("micropip", "Donald Stufft"),  # the copy of `packaging` inside it
         ("Zstandard", "Meta Platforms"),

@@ -17,8 +17,8 @@ class Bundle(NamedTuple):
 def build(constants: dict[str, object]) -> Bundle:
     """Bundle the styles, and each script at the top of site/scripts with `constants` filled in."""
     site = site_folder()
-    entries = {path.stem: path for path in [*site.glob("scripts/*.js"), site / "styles/main.css"]}
-    entries |= {path.parent.name: path for path in site.glob("pages/*/page.css")}
+    entries = {path.name: path for path in [*site.glob("scripts/*.js"), site / "styles/main.css"]}
+    entries |= {f"{path.parent.name}.css": path for path in site.glob("pages/*/page.css")}
     with TemporaryDirectory() as out:
         packages = node("bundle.js", entries=entries, out=out, constants=constants)
         return Bundle(read(Path(out)), set(json.loads(packages)))

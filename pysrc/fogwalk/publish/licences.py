@@ -33,7 +33,19 @@ def of_wheels(wheels: Tree) -> Iterator[tuple[str, str]]:
     for address, content in wheels.items():
         name, version, *_ = address.rpartition("/")[2].split("-")
         if name != "stdlib":  # That is part of Python, whose notice is with the runtime's.
-            yield f"{name} {version}", licence_text(unzipped(content))
+            files = unzipped(content, r"\.dist-info/|(?i:licen[cs]e|copying|notice)")
+            yield f"{name} {version}", licence_text(files) + "".join(compiled_in(files))
+
+
+def compiled_in(wheel: Tree) -> Iterator[str]:
+    """A line for each library in a compiled wheel's bill of materials."""
+    for bill in (wheel[name] for name in wheel if name.endswith(".cyclonedx.json")):
+        yield "\nIt has these compiled in. Their terms are under “Licences of Rust crates”.\n\n"
+        for part in json.loads(bill)["components"]:
+            if part["scope"] == "required":
+                authors = re.sub(r"\s*<.*?>", "", part.get("author", "its authors"))
+                terms = ", ".join(each["expression"] for each in part["licenses"])
+                yield f"{part['name']} {part['version']}, copyright {authors}: {terms}\n"
 
 
 def of_runtime() -> Iterator[tuple[str, str]]:
