@@ -39,8 +39,16 @@ async function fill() {
     await cache.put(url, unchanged || (await download(path)));
   };
   const results = await Promise.allSettled(Object.keys(SITE.files).map(keep));
-  const failure = results.find(({ status }) => status === "rejected");
-  if (failure) throw failure.reason;
+  const failures = results.filter(({ status }) => status === "rejected").map(({ reason }) => reason);
+  if (failures.some(({ name }) => name === "QuotaExceededError")) await giveRoomBack();
+  if (failures.length) throw failures[0];
+}
+
+/** Part of a copy is no use, and the reader's work needs the space. */
+async function giveRoomBack() {
+  await caches.delete(CACHE);
+  const pages = await clients.matchAll({ includeUncontrolled: true });
+  for (const page of pages) page.postMessage({ noRoom: true });
 }
 
 async function download(path) {

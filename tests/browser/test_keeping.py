@@ -8,38 +8,13 @@ from playwright.sync_api import expect
 
 from fogwalk.lessons.learning.examples import SCRATCH
 from harness.hosting import SUB_PATH, serve
+from harness.keeping import FULL, button, on_disk, scratch, type_into_scratch, without_python
 from harness.pages import readout, reload, wait_for_python
 
 VERSION_1 = Path(__file__).with_name("cell-version-1.json").read_text("utf-8")
 BLOCKED = """for (const name of ["indexedDB", "localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
 }"""
-FULL = """() => {
-  const { put } = IDBObjectStore.prototype;
-  window.makeRoom = () => (IDBObjectStore.prototype.put = put);
-  IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
-}"""
-ON_DISK = "async (name) => await fogwalk.store.borrow('learning', name)"
-
-
-def scratch(page):
-    return page.locator("#scratch textarea")
-
-
-def type_into_scratch(page, code):
-    page.locator("#scratch").scroll_into_view_if_needed()
-    page.locator("#scratch .cm-content").fill(code)
-
-
-def button(page, name, within="body"):
-    return page.locator(within).get_by_role("button", name=name, exact=True)
-
-
-def without_python(page):
-    page.route("**/python_stdlib.zip", lambda route: None)  # never answered
-    page.goto("index.html")
-    expect(scratch(page)).to_have_js_property("readOnly", False)
-    return page
 
 
 def test_rides_knobs_and_answers_outlast_the_playground_and_a_fresh_start(visit):
@@ -150,4 +125,4 @@ def test_a_full_store_says_so_and_catches_up_when_there_is_room(new_page):
     expect(page.locator("#keeping-note")).to_contain_text("no room")
     page.evaluate("makeRoom(); fogwalk.store.put('other', '')")
     expect(page.locator("#keeping-note")).to_be_empty()
-    assert page.evaluate(ON_DISK, "scratch_cell/code") == "mine"
+    assert on_disk(page, "scratch_cell/code") == "mine"

@@ -24,8 +24,8 @@ class Driver:
         self.page = make_page(Browser(self.request_frame))
         self.elements = js.document.querySelectorAll("[data-part]")
         self.slots = {
-            element.js_id: Slot(self.page, element.dataset.part, Screen(element).show)
-            for element in self.elements
+            element.js_id: Slot(self.page, element.dataset.part, Screen(element, place).show)
+            for place, element in enumerate(self.elements)
         }
         self.scheduler = Scheduler(self.page, list(self.slots.values()), css_colour)
 
@@ -79,11 +79,14 @@ class Driver:
 class Screen:
     """An element that shows text, markup or pixels."""
 
-    def __init__(self, element: Any) -> None:
-        self.element = element
+    def __init__(self, element: Any, place: int) -> None:
+        self.element, self.selector = element, f'[data-part][data-slot="{place}"]'
+        element.setAttribute("data-slot", place)
         self.size = 0, 0
 
     def show(self, content: str | Pixels, overruling: bool) -> None:
+        if not self.element.isConnected:  # a translator puts copies in the sentences that it makes
+            self.element = js.document.querySelector(self.selector) or self.element
         if isinstance(content, Pixels):
             self.paint(content)
         elif isinstance(content, Html):

@@ -100,7 +100,8 @@ class Cell(Figure):
     @view
     def output(self) -> Html:
         return join(
-            self.printed and tag("div", tag("pre", self.printed, self.printed_end), **SCROLLING),
+            self.printed
+            and tag("div", tag("pre", self.printed, self.printed_end, translate="no"), **SCROLLING),
             None if self.edited else self.praise,  # a hint stays, as it helps with the editing
             self.results,
             tag("i", class_="busy", hidden=True) if self.running else None,

@@ -57,7 +57,10 @@ def chip(
         attributes["style"] = f"--tint:var(--{role});--strength:{min(max(tint, 0), 1):.2f}"
     if action:
         attributes |= {"type": "button", "data_action": action}
-    inside = tag("bdi", visible(text)), None if under is None else tag("small", str(under))
+    inside = (
+        tag("bdi", visible(text), translate="no"),
+        None if under is None else tag("small", str(under)),
+    )
     drawn = tag("button" if action else "span", inside, class_=f"chip {class_}", **attributes)
     return join(drawn, tag("br") if text.endswith("\n") else None)
 

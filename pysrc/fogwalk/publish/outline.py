@@ -10,6 +10,11 @@ WORDS_A_MINUTE, MINUTES_A_FIGURE = 200, 1.25
 HEADING = re.compile(r'<(h[23])(?: id="([^"]+)")?>(?:<span>(.*?)</span> )?(.*?)</\1>')
 FIGURE = re.compile(r'(<figure id="([^"]+)".*?)(<figcaption|</figure>)', re.S)
 OPEN_ALONE = r'\1<a class="open-alone" href="?figure=\2" target="_blank">Open alone</a>\3'
+# They show only to the keyboard, which is then never more than a section away from the menus.
+WAYS_OUT = Markup(
+    '<p class="ways-out"><button type="button" popovertarget="contents-menu">Other sections</button> '
+    '<button type="button" popovertarget="site-menu">Other pages</button></p>'
+)
 FOLDS_AND_FIGURES = re.compile(
     r"<figure.*?</figure>|<details.*?</details>|<textarea.*?</textarea>", re.S
 )
@@ -30,6 +35,11 @@ class Outline:
         self.chapters: list[Heading] = []
         self.minutes = 0
 
+    @property
+    def headings(self) -> list[str]:
+        """Their ids, in order."""
+        return [each.id for chapter in self.chapters for each in (chapter, *chapter.sections)]
+
     def read(self, *texts: str) -> None:
         text = "".join(texts)
         for found in HEADING.finditer(text):
@@ -45,10 +55,13 @@ class Outline:
         def link(found: re.Match[str]) -> str:
             heading = heading_of(found)
             number = Markup("<span>{}</span> ").format(heading.number) if heading.number else ""
-            return Markup(
-                '<{0} id="{1.id}" class="linked" data-heading="{1.title}">'
-                '<a href="#{1.id}">{2}{3}</a></{0}>'
-            ).format(found[1], heading, number, Markup(found[4]))
+            return (
+                Markup(
+                    '<{0} id="{1.id}" class="linked" data-heading="{1.title}">'
+                    '<a href="#{1.id}">{2}{3}</a></{0}>'
+                ).format(found[1], heading, number, Markup(found[4]))
+                + WAYS_OUT
+            )
 
         return Markup(FIGURE.sub(OPEN_ALONE, HEADING.sub(link, text)))
 

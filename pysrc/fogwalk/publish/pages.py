@@ -17,6 +17,9 @@ from fogwalk.ui.page import Page
 # The attributes that name an action, as site/scripts/page/events.js reads them.
 EVENTS = "action|commit|drag|drop|focus|keys|link|paste|pick|point|submit"
 ACTION = re.compile(rf' data-(?:{EVENTS})="([^"]*)"')
+CODE = re.compile(
+    r"<(code|kbd|math|textarea)\b(?![^<>]* translate=)"
+)  # which no translator may touch
 
 
 def render(entry: Entry, files: Tree, /, **context: object) -> bytes:
@@ -32,19 +35,18 @@ def render(entry: Entry, files: Tree, /, **context: object) -> bytes:
     prerender.install(environment)
     figures = prerender.Prerendered(entry.program, files) if entry.program else None
     environment.globals.update(
-        {"terms": Terms()} | context,
+        {"terms": Terms(), "outline": Outline()} | context,
         entry=entry,
         entries=table,
         following=table[(table.index(entry) + 1) % len(table)],
         page=figures,
-        outline=Outline(),
     )
     try:
         html = environment.get_template(f"{entry.key}/page.html").render()
         check(html, figures.whole if figures else None)
     except LookupError as error:
         raise BuildError(f"In {entry.file}: {error}") from error
-    return html.encode()
+    return CODE.sub(r'<\1 translate="no"', html).encode()
 
 
 def check(html: str, page: Page | None) -> None:

@@ -13,6 +13,7 @@ class Entry(NamedTuple):
     title: str
     description: str
     kind: str = ""
+    after: str = ""
     label: str = ""
     program: str = ""
     data: Sequence[str] = ()

@@ -9,6 +9,7 @@ from importlib import import_module
 from fogwalk.publish import bundle, download, licences, offline, pages, runtime, table, wheel
 from fogwalk.publish.files import Tree, fingerprint, integrity, read, site_folder, under
 from fogwalk.publish.glossary import Terms
+from fogwalk.publish.outline import Outline
 from fogwalk.publish.tools import check_node
 
 
@@ -40,6 +41,7 @@ def build(url: str = "") -> Tree:
     assets_path = f"assets/{fingerprint(assets)}/"
 
     files = under(assets_path, assets) | under(runtime_path, runtime_files)
+    outlines = {entry.key: Outline() for entry in entries}  # each is filled in as its page is made
     for entry in entries:
         data, addresses = data_of(entry)
         files |= {addresses[name]: content for name, content in data.items()}
@@ -60,6 +62,8 @@ def build(url: str = "") -> Tree:
             guard_hash=integrity(guard),
             version=offline.VERSION_TO_COME,
             terms=Terms([(other, files[other.file]) for other in entries if other.file in files]),
+            outline=outlines[entry.key],
+            outlines=outlines,
             url=url and url.rstrip("/") + "/",
         )
     files["licences.txt"] = licences.notices(wheels, npm_packages)

@@ -24,8 +24,8 @@ class MyWork(Figure):
         self.work.on_change = self.notice_change
 
     def notice_change(self, card: Card) -> None:
-        for name in self.page.groups.get(card.figure, ()):
-            self.page.changed.add(name)
+        group = self.page.groups.get(card.figure, {})
+        self.page.changed |= group.keys() & {card.figure} if self.page.playing else group.keys()
         self.page.touch(LISTER, Redraw.ITSELF)
 
     def flush(self) -> None:

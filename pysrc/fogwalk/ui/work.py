@@ -220,23 +220,27 @@ class Draft:
 
     def __init__(self, collection: Collection, figure: str) -> None:
         self.collection, self.figure = collection, figure
-        self.take_up(None)
+        self.card: Card | None = None
+        self.hashed: dict[
+            str, tuple[Record, str]
+        ] = {}  # the files of the last save, with their keys
 
     def take_up(self, card: Card | None) -> None:
         """Carry on from this item, or with none start a new one. The last stays as it is."""
         self.card = card
-        self.saved: Files = {}
 
     def save(self, label: Label, files: Files) -> Card:
-        """A file that is the very object of last time is not hashed again."""
         collection, old = self.collection, self.card
-        keys = {
-            name: old.files[name] if old and self.saved.get(name) is content else key_of(content)
-            for name, content in files.items()
-        }
+        self.hashed = {name: self.with_key(name, content) for name, content in files.items()}
+        keys = {name: key for name, (_, key) in self.hashed.items()}
         now = collection.now()
         card = Card(urandom(8).hex(), self.figure, label, keys, now, now)
         if old and collection.everything.get(old.id) == old:
             card = card._replace(id=old.id, made=old.made)
-        self.card, self.saved = collection.write(card, files), files
+        self.card = collection.write(card, files)
         return self.card
+
+    def with_key(self, name: str, content: Record) -> tuple[Record, str]:
+        """A large text that is the very object of last time is not hashed again."""
+        known = self.hashed.get(name)
+        return known if known and known[0] is content else (content, key_of(content))

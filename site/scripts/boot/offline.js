@@ -28,7 +28,12 @@ export function keepOffline() {
   const workers = serviceWorkers();
   if (!workers || self !== top) return; // An embedded figure is not worth the whole site.
   let announced = hasCopy() ? state.version : undefined;
-  workers.onmessage = ({ data: { version } }) => {
+  let givenUp = false;
+  workers.onmessage = ({ data: { version, noRoom } }) => {
+    if (noRoom) {
+      givenUp = true;
+      return say("This browser has no room to save the site for use offline.");
+    }
     state.offline = "ready";
     if (version === announced) return;
     say(
@@ -43,12 +48,14 @@ export function keepOffline() {
   workers.oncontrollerchange = greet;
   greet();
 
-  const install = () =>
-    workers
+  async function install() {
+    if (givenUp) return;
+    await workers
       .register("service-worker.js")
       .then((registration) => registration.update())
       .catch(ignore);
+  }
   addEventListener("online", install);
-  setInterval(() => state.offline || install().then(greet), RETRY_MS);
+  setInterval(() => state.offline || givenUp || install().then(greet), RETRY_MS);
   install();
 }

@@ -20,6 +20,8 @@
 // Drag, keys, point and pick take their value from data-value.
 // A slider that has one passes it on too.
 
+import { isUndecided } from "./sliders.js";
+
 let waiting = [];
 let send = (...call) => void waiting.push(call);
 
@@ -47,6 +49,7 @@ on("click", "action", (element, action) => {
 on("input", "action", (element, action) => {
   if (element.type === "checkbox") send(action, element.checked);
   else if (element.type === "range") {
+    if (isUndecided(element)) return;
     const { value } = element.dataset;
     send(action, element.valueAsNumber, ...(value === undefined ? [] : [value]));
   } else if (element.type === "file") {

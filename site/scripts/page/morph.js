@@ -1,5 +1,6 @@
 // Puts a view's new markup in place of its old.
 import { Idiomorph } from "idiomorph";
+import { checkFocusSoon } from "./focus.js";
 
 const CONTROLS = "a, button, details, input, select, textarea, [tabindex], [data-drag]";
 const TEXT_FIELDS = "textarea, [type=number], [type=text]";
@@ -16,12 +17,12 @@ export function morph(element, html, overruling) {
 
 function merge(element, html, overruling) {
   const focused = document.activeElement;
+  const hadFocus = element.contains(focused);
   // What the reader is typing, and what they have unfolded, is theirs.
   function beforeAttributeUpdated(name, control) {
     const typing = control === focused && control.matches(TEXT_FIELDS) && !overruling;
     return name !== "open" && !(name === "value" && typing);
   }
   Idiomorph.morph(element, html, { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated } });
-  // A button that hides itself would leave the keyboard nowhere.
-  if (focused.hidden && element.contains(focused)) element.previousElementSibling?.focus();
+  if (hadFocus) checkFocusSoon();
 }

@@ -19,7 +19,7 @@ export async function welcomeBack() {
 
 /** The place on this page. The front page offers the latest in the whole course. */
 async function latestPlace() {
-  const all = [...document.querySelectorAll(".masthead [data-page]")];
+  const all = [...document.querySelectorAll("#site-menu [data-page]")];
   const here = all.filter((link) => link.ariaCurrent);
   const placeOn = async (link) => {
     const { id, title, time } = JSON.parse((await store.borrow(link.dataset.page, "place")) ?? "{}");
