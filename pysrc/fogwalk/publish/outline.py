@@ -12,7 +12,8 @@ FIGURE = re.compile(r'(<figure id="([^"]+)".*?)(<figcaption|</figure>)', re.S)
 OPEN_ALONE = r'\1<a class="open-alone" href="?figure=\2" target="_blank">Open alone</a>\3'
 # They show only to the keyboard, which is then never more than a section away from the menus.
 WAYS_OUT = Markup(
-    '<p class="ways-out"><button type="button" popovertarget="contents-menu">Other sections</button> '
+    '<p class="ways-out">'
+    '<button type="button" popovertarget="contents-menu">Other sections</button> '
     '<button type="button" popovertarget="site-menu">Other pages</button></p>'
 )
 FOLDS_AND_FIGURES = re.compile(
