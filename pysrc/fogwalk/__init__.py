@@ -24,6 +24,7 @@ from .engine import (
     cross_entropy,
     dropout,
     gelu,
+    hints,
     log_softmax,
     maximum,
     minimum,
@@ -53,6 +54,8 @@ ON_DEMAND = {  # most pages never need these, and all pay for an import
 
 
 def __getattr__(name: str) -> Any:
+    if name in hints.NAMES:  # an import would throw an AttributeError's words away
+        raise ImportError(f"Fogwalk has no `{name}`. Write {hints.NAMES[name]}.")
     if name not in ON_DEMAND:
         raise AttributeError(f"module 'fogwalk' has no attribute {name!r}")
     return getattr(import_module(ON_DEMAND[name], __name__), name)

@@ -1,6 +1,7 @@
 """Programs in Python's and NumPy's habits: compiled, each agrees with plain or is refused."""
 
 import math
+from operator import mul
 from random import Random
 
 import pytest
@@ -15,6 +16,8 @@ from fogwalk import (
     fit,
     mean_loss,
     predict,
+    softmax,
+    stack,
     surprises,
     train_step,
     where,
@@ -100,6 +103,41 @@ def test_a_tuple_of_inputs_indexes_as_a_tuple():
     assert_agrees(lambda: Lookup(lambda C, x: C[x + x]), pairs)
 
 
+def test_float32_inputs_are_not_taken_for_a_disagreement():
+    numpy = pytest.importorskip("numpy")
+    rows = numpy.array([[0.1, 0.7, 0.3], [0.2, 0.1, 0.9]], dtype="float32")
+    points = list(zip(rows, [0, 1], strict=True))
+    assert_agrees(lambda: Lookup(lambda C, x: (x / 255 + (x > 0.1)) @ C[:3]), points)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda weights, x: sum(map(mul, weights, x * 2)),
+        lambda weights, x: sum(map(mul, weights, x - x.mean())),
+        lambda weights, x: softmax(stack(weights)) @ x,
+    ],
+)
+def test_a_model_of_single_knobs_may_use_arrays(work):
+    class Weighing:
+        def __init__(self):
+            self.weights = [Value(n / 10) for n in range(4)]
+
+        def __call__(self, x):
+            return work(self.weights, x)
+
+        def parameters(self):
+            return self.weights
+
+    numpy = pytest.importorskip("numpy")
+    assert_agrees(Weighing, list(zip(numpy.array(TOKENS, dtype=float), [0, 1, 0], strict=True)))
+
+
+def test_an_activation_may_choose_with_where():
+    points = [((-1, 2), 0), ((1, 0.5), 1)]
+    assert_agrees(lambda: MLP([2, 5, 1], activation=lambda x: where(x > 0, x, x.sin())), points)
+
+
 def test_under_fit_a_list_can_do_what_only_an_array_could():
     model = Lookup(lambda C, x: C[x[:, -1] - 1])
     expected = Lookup(lambda C, x: C[[0, -1]])(None).tolist()
@@ -117,6 +155,7 @@ def test_under_fit_a_list_can_do_what_only_an_array_could():
         (lambda C, x: C[x[0] + 5], IndexError, "0 to 8, not 9"),
         (lambda C, x: C[x[0] * -3], IndexError, "-9 to 8, not -12"),
         (lambda C, x: C[x[3] / 2], IndexError, r"not [01]\.5"),
+        (lambda C, x: C[{0: 1, 2: 1, 4: 1}[x[0]]], TraceError, "in a dict"),
         (lambda C, x: C[x.view(-1)], AttributeError, "reshape"),
     ],
 )

@@ -1,3 +1,4 @@
+import pickle
 from random import Random
 
 import pytest
@@ -8,10 +9,12 @@ from fogwalk import (
     Array,
     Dense,
     Value,
+    concatenate,
     cross_entropy,
     passages,
     softmax,
     squared_error,
+    stack,
     surprises,
     train_step,
 )
@@ -49,6 +52,12 @@ def test_slopes_agree_with_nudges(seed):
         (lambda x: x.sum(0), [5, 7, 9]),
         (lambda x: x.mean(0, keep=True), [[2.5, 3.5, 4.5]]),
         (lambda x: x[[1, 1, 0]], [TABLE[1], TABLE[1], TABLE[0]]),
+        (lambda x: x[x > 2], [3, 4, 5, 6]),
+        (lambda x: x[0, [False, True, True]], [2, 3]),
+        (lambda x: x[(1, 0, 0)], [TABLE[1], TABLE[0], TABLE[0]]),  # too long to be x[i, j]
+        (lambda x: x != 2, [[True, False, True], [True, True, True]]),
+        (lambda x: x == x[:1], [[True] * 3, [False] * 3]),
+        (lambda x: x.clip(None, 4).argmax(1), [2, 0]),
         (lambda x: x[-1][1:], [5, 6]),
         (lambda x: (x - 3).relu(), [[0, 0, 0], [1, 2, 3]]),
         (lambda x: softmax(x * 1000), [[0, 0, 1], [0, 0, 1]]),
@@ -66,6 +75,15 @@ def test_each_operation_gives_what_numpy_would(operation, expected):
         (lambda x: x.reshape(4, -1), r"\(2, 3\).*\(4, -1\)"),
         (lambda x: x.sum(2), r"\(2, 3\) has no axis 2"),
         (lambda x: x[[0, 2]], "0 to 1, not 2"),
+        (lambda x: x[:, -4], "-3 to 2, not -4"),
+        (lambda x: x[0, 1, :], "up to 2 indices"),
+        (lambda x: x[2:], "leaves none"),
+        (lambda x: x[[True, False, True]], r"mask of shape \(3,\) does not fit an axis of 2"),
+        (lambda x: x.transpose(-2, -1), r"swap\(-2, -1\)"),
+        (lambda x: x.item(), r"one number.*\(2, 3\)"),
+        (lambda x: x == [1, 2], r"\(2, 3\) and \(2,\)"),
+        (lambda x: concatenate([x, x.T]), r"\(2, 3\) and \(3, 2\) cannot be joined"),
+        (lambda x: stack([x, x[0]]), r"\(2, 3\) and \(3,\)"),
         (lambda x: x[0.5], "0 to 1, not 0.5"),
         (lambda x: Value([[1, 2], [3]]), r"\(2,\) and \(1,\)"),
         (lambda x: Value([]), "at least one number"),
@@ -79,6 +97,43 @@ def test_each_operation_gives_what_numpy_would(operation, expected):
 def test_a_mistake_is_named(mistake, words):
     with pytest.raises(ValueError, match=words):
         mistake(Value(TABLE))
+
+
+@pytest.mark.parametrize(
+    ("spelling", "words"),
+    [
+        ("x.view(-1)", "reshape"),
+        ("x.unsqueeze(0)", r"x\[None\]"),
+        ("x.masked_fill(x > 0, 0)", "where"),
+        ("x.size(0)", "x.shape"),
+        ("x.sum(dim=1)", "axis="),
+        ("x.mean(1, keepdim=True)", "keepdims="),
+        ("softmax(x, dim=-1)", "axis="),
+        ("concatenate([x, x], dim=1)", "axis="),
+        ("x.flatten(1)", "reshape"),
+        ("x[0] = 1", "where"),
+        ("x.requires_grad = True", "every Value gets its slope"),
+        ("Value([x, x])", "stack"),
+        ("x & x", r"\(x > 0\)"),
+        ("bool(x != 0)", "neither true nor false"),
+        ("from fogwalk import cat", "concatenate"),
+    ],
+)
+def test_another_librarys_spelling_gets_a_hint(spelling, words):
+    with pytest.raises((AttributeError, TypeError, ImportError), match=words):
+        exec(spelling, {**globals(), "x": Value(TABLE)})
+
+
+def test_two_values_are_still_told_apart_by_identity():
+    a, b, other_shape = Value(TABLE), Value(TABLE), Value([1, 2])
+    assert a not in [b, other_shape, None] and [b, a].index(a) == 1 and len({a, b}) == 2
+    assert Value(1) != Value(1) and Value(1) == 1
+    assert pickle.loads(pickle.dumps(a == b)).tolist() == [[True] * 3] * 2
+
+
+def test_argmax_of_a_row_picks_from_a_list():
+    place = Value([1, 5, 2]).argmax()
+    assert "abc"[place] == "b" and place.item() == place.data == 1
 
 
 def test_numpy_arrays_are_accepted_on_either_side():

@@ -1,10 +1,11 @@
 """Symbols cannot be checked, so these try the engine on actual numbers before it is traced."""
 
 from collections.abc import Callable, Iterable, Sequence, Sized
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from ..engine import SGD
+from ..engine import SGD, Value
 from ..engine.batches import FROM_A_FRAME
 from ..engine.losses import Loss
 from ..engine.training import Model, Point, require_shared_knobs
@@ -13,6 +14,10 @@ from .symbols import TraceError
 from .veils import TRACING
 
 LARGEST_FLOAT32 = 3.4e38
+
+
+class NeedsArrays(Exception):
+    """The knobs are single numbers, but the code still has to go to the compiler for arrays."""
 
 
 def check_is_point(point: Any, needs_list: bool = False) -> None:
@@ -31,7 +36,9 @@ def check_points(model: Model, points: Sequence[Point], loss: Loss) -> None:
     check_numbers(answers)
     scores = check_inputs(model, inputs)
     for answer in set(answers):
-        loss(scores, answer)
+        last = loss(scores, answer)
+    if not is_ours(loss):
+        check_has_no_arrays(last)
     check_steady(lambda point: loss(model(point[0]), point[1]), points, model, loss)
 
 
@@ -45,7 +52,25 @@ def check_inputs(model: Model, inputs: Sequence[Sequence[float]]) -> Any:
         scores = [model(example) for example in examples.values()]
     if len(examples) > 1:
         raise ValueError(f"Every point needs as many inputs, but there are {sorted(examples)}.")
+    if not is_ours(model):
+        check_has_no_arrays(scores[0])
+        check_reads_as_a_list(model, inputs[len(inputs) // 2])
     return scores[0]
+
+
+def check_has_no_arrays(results: Any) -> None:
+    for result in results if isinstance(results, list | tuple) else [results]:
+        if isinstance(result, Value) and any(value.shape for value in result.history()):
+            raise NeedsArrays
+
+
+def check_reads_as_a_list(model: Model, inputs: Any) -> None:
+    """The trace gets a list, for which `x * 2` means something else than for a NumPy array."""
+    if hasattr(inputs, "tolist"):
+        with TRACING, suppress(TypeError, AttributeError, ValueError):
+            if repr(model(inputs)) == repr(model(list(inputs))):
+                return
+        raise NeedsArrays
 
 
 def check_numbers(numbers: Iterable[Any]) -> None:

@@ -11,6 +11,7 @@ from ..engine.losses import Loss
 from ..engine.network import Activation
 from ..engine.randomness import drawing
 from ..engine.training import Model
+from .checks import NeedsArrays
 from .knobs import has_arrays, knobs_of
 from .steadiness import is_ours, reaches_any
 
@@ -53,7 +54,7 @@ def is_matrices(model: MLP, turned: Sequence[Value] | None, loss: Loss | None) -
 
 def draws_numbers(activation: Activation) -> bool:
     """A whole layer at once would draw other random numbers than its neurons do one by one."""
-    with until_it_draws():
+    with until_it_needs_arrays():
         if activation and not is_ours(activation):
             activation(Value(0.5))
         return False
@@ -61,19 +62,15 @@ def draws_numbers(activation: Activation) -> bool:
 
 
 @contextmanager
-def until_it_draws(training: float = 1.0) -> Iterator[None]:
-    """Gives up at the first random number, since only the compiler for arrays has those."""
-    with suppress(DrawsNumbers), drawing(NoKey(), training):
+def until_it_needs_arrays(training: float = 1.0) -> Iterator[None]:
+    """Gives up on what only the compiler for arrays can do, such as drawing a random number."""
+    with suppress(NeedsArrays), drawing(NoKey(), training):
         yield
-
-
-class DrawsNumbers(Exception):
-    pass
 
 
 class NoKey(Operators):
     def apply(self, operation: str, *operands: Any) -> NoReturn:
-        raise DrawsNumbers
+        raise NeedsArrays
 
 
 def is_regular(layer: Layer) -> bool:

@@ -9,7 +9,7 @@ from ..engine.batches import listed
 from ..engine.losses import Loss
 from ..engine.training import Model, Point
 from .checks import check_inputs, check_points, check_steady
-from .choosing import takes_arrays, until_it_draws
+from .choosing import takes_arrays, until_it_needs_arrays
 from .evaluator import Evaluator
 from .knobs import knobs_of
 from .leftovers import leaving_no_symbols
@@ -23,7 +23,7 @@ def predict(model: Model, inputs: Iterable[Sequence[float]]) -> list[Any]:
     if not rows:
         return []
     if not takes_arrays(model):
-        with until_it_draws(training=0.0):
+        with until_it_needs_arrays(training=0.0):
             return predict_by_numbers(model, rows)
     from .arrays import scoring
 
@@ -45,7 +45,7 @@ def mean_loss(model: Model, points: Iterable[Point], loss: Loss = cross_entropy)
     """The loss that `train_step` would report for these points."""
     points = listed(points)
     if not takes_arrays(model, None, loss, points[0]):
-        with until_it_draws(training=0.0):
+        with until_it_needs_arrays(training=0.0):
             return mean_loss_by_numbers(model, points, loss)
     from .arrays import scoring
 

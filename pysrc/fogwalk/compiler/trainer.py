@@ -12,7 +12,7 @@ from ..engine.pacing import steady
 from ..engine.training import Model, Point
 from .backend import Backend
 from .checks import check_optimizer
-from .choosing import takes_arrays, until_it_draws
+from .choosing import takes_arrays, until_it_needs_arrays
 from .knobs import flat, has_arrays
 from .scalars import ScalarBackend
 
@@ -134,7 +134,7 @@ class Trainer:
         arguments = self.model, self.knobs, self.batches, self.optimizer, self.loss
         point, size = self.batches.points[0], self.batches.size
         if not takes_arrays(self.model, self.optimizer.knobs, self.loss, point, size):
-            with until_it_draws():
+            with until_it_needs_arrays():
                 return ScalarBackend(*arguments)
         from .arrays.backend import ArrayBackend
 

@@ -7,7 +7,7 @@ Either kind only has to `make` the result of an operation whose shape has been w
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import zip_longest
 from math import prod
@@ -172,28 +172,31 @@ class Sparse(Deferred):
 class Equality(Deferred):
     """What `==` and `!=` give: a mask, which `in` and `if` can take as one quick verdict."""
 
-    __slots__ = ("compare_each", "verdict")
+    __slots__ = ("sides", "sign", "verdict")
 
-    def __init__(self, shape: Shape, compare_each: Callable[[], Any], verdict: bool) -> None:
-        self.shape, self.compare_each, self.verdict = shape, compare_each, verdict
+    def __init__(self, shape: Shape, sign: str, sides: Sequence[Any], verdict: bool | None) -> None:
+        self.shape, self.sign, self.sides, self.verdict = shape, sign, sides, verdict
         self.is_mask = True
 
     def work_out(self) -> array[float]:
-        return array("d", self.compare_each().numbers)
+        return array("d", COMPARISONS[self.sign](*self.sides).numbers)
 
     def __bool__(self) -> bool:
-        return self.verdict
+        return super().__bool__() if self.verdict is None else self.verdict
 
 
-def equality(sign: str, a: Any, b: Any, is_same: bool) -> Any:
-    verdict, b = is_same == (sign == "=="), as_data(b)
+def equality(sign: str, a: Any, b: Any, is_same: bool | None) -> Any:
+    """`is_same` is for the verdict, and None if there is to be none."""
+    verdict, b = None if is_same is None else is_same == (sign == "=="), as_data(b)
     if is_traced(a) or is_traced(b):
         return as_mask(COMPARISONS[sign](a, b))
     try:
         shape = common_shape(shape_of(a), shape_of(b))
     except ValueError:
+        if verdict is None:
+            raise
         return verdict
-    return Equality(shape, lambda: COMPARISONS[sign](a, b), verdict)
+    return Equality(shape, sign, (a, b), verdict)
 
 
 PLAIN = Array([0.0])

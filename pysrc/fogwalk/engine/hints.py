@@ -31,13 +31,33 @@ INSTEAD = {
     "flip": "x[::-1]",
     "tril triu": "where(places[:, None] >= places, x, 0), with places = Value(range(len(x)))",
     "cat concat": "concatenate([a, b], axis)",
+    "long int astype": "x itself, which can index as it is, or x // 1 to round down",
+    "any all": "mask.max() for any, and mask.min() for all",
     "numpy": "numpy.array(x.tolist())",
     "values indices": "x.max(axis) for the numbers, and x.argmax(axis) for their places",
-    "clone copy contiguous to cpu cuda float long astype type_as": "x itself: there is one kind "
+    "clone copy contiguous to cpu cuda float type_as": "x itself: there is one kind "
     "of array, and it never changes",
     "requires_grad requires_grad_ retain_grad": "nothing: every Value gets its slope",
 }
 HINTS = {name: hint for names, hint in INSTEAD.items() for name in names.split()}
+NAMES = {  # that people try to import
+    "tensor": "Value([...])",
+    "Tensor": "Value",
+    "Parameter": "Value([...])",
+    "cat": "concatenate([a, b], axis)",
+    "arange": "Value(range(n))",
+    "zeros": "Value([0] * n).reshape(...)",
+    "ones": "Value([1] * n).reshape(...)",
+    "randn": "random_normal(rows, columns)",
+    "rand": "random_uniform(rows, columns)",
+    "tril": HINTS["tril"],
+    "Linear": "Dense(inputs, neurons, random)",
+    "Embedding": "table[tokens], where the table is a Value",
+    "Dropout": "dropout(x, share)",
+    "Conv2d": "Conv(channels, filters, size, random)",
+    "MaxPool2d": "max_pool(picture, size)",
+    "no_grad": "x.detach(), or predict(model, inputs)",
+}
 KEYWORDS = {
     "dim": "axis=",
     "keepdim": "keepdims=",

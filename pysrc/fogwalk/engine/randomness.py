@@ -9,7 +9,6 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from typing import Any, overload
@@ -22,13 +21,12 @@ from .spelling import listed
 from .value import Value, as_value
 
 
-@dataclass
 class Draws:
     """The random numbers of one example."""
 
-    key: Any
-    training: Any  # 1 or 0
-    count: int = 0
+    def __init__(self, key: Any, training: Any) -> None:
+        self.key, self.count = key, 0
+        self.training = training  # 1 or 0
 
     def next(self, shape: Shape) -> Any:
         """Whole numbers below SCRAMBLED."""

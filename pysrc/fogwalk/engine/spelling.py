@@ -35,7 +35,8 @@ def comparison(sign: str, on_floats: Callable[[Any, Any], Any]) -> Callable[[Any
             return NotImplemented
         mine, theirs = self.data, data_of(other)
         if is_equality and (self.shape or arrays.shape_of(theirs)):
-            return self._if_array(arrays.equality(sign, mine, theirs, self is other))
+            is_same = self is other if is_value else None
+            return self._if_array(arrays.equality(sign, mine, theirs, is_same))
         return self._if_array(on_floats(mine, theirs))
 
     return method

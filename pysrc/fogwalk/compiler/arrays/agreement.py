@@ -49,12 +49,10 @@ def check_agreement(
                 expected = with_only_knobs_traced(traceable, points[place], knobs, views)
         except (TypeError, AttributeError):
             return False  # such as a list's x.T, which has no meaning but an array's
-        if affordable:
-            found = replay(traced, points[place], knobs)
-        else:
-            traced.load(flat(knobs))
-            found = traced(*points[place], key=KEY)
-        if not are_close(expected, found, 1e-6 if affordable else 1e-3):
+        if affordable and are_close(expected, replay(traced, points[place], knobs), bool(loss)):
+            continue
+        traced.load(flat(knobs))
+        if not are_close(expected, traced(*points[place], key=KEY), bool(loss)):
             raise TraceError(
                 f"Compiled, this would give point {place} another answer than a plain call does. "
                 "It must treat its inputs alike whatever their type: write x = Value(x) first, "
@@ -80,7 +78,7 @@ def with_only_knobs_traced(
 
 
 def replay(traced: ArrayEvaluator, point: Any, knobs: Sequence[Value]) -> list[Any]:
-    """The trace in Python's floats, so that no rounding can pass for a difference."""
+    """The trace in Python's floats. It needs no compiling, and no rounding can mislead it."""
     regions = {
         "examples": [x for part in point for x in numbers_of(as_data(part))],
         "knobs": [x for knob in knobs for x in numbers_of(knob.data)],
@@ -101,9 +99,11 @@ def replay(traced: ArrayEvaluator, point: Any, knobs: Sequence[Value]) -> list[A
     return [results[output] for output in outputs]
 
 
-def are_close(expected: list[Any], found: list[Any], within: float) -> bool:
+def are_close(expected: list[Any], found: list[Any], has_loss: bool) -> bool:
+    """A difference in meaning is a gross one. A large loss must not hide one among the scores."""
     ours, theirs = ([x for r in each for x in numbers_of(data_of(r))] for each in (expected, found))
-    scale = max(map(abs, filter(math.isfinite, ours)), default=0.0)
+    scores = ours[:-1] if has_loss else ours
+    scale = max(map(abs, filter(math.isfinite, scores)), default=0.0)
     return len(ours) == len(theirs) and not any(
-        abs(a - b) > within * scale + 1e-12 for a, b in zip(ours, theirs, strict=True)
+        abs(a - b) > 1e-3 * max(scale, abs(a)) + 1e-6 for a, b in zip(ours, theirs, strict=True)
     )

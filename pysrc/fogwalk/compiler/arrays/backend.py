@@ -84,26 +84,26 @@ class ArrayBackend(Backend):
     def batch(self, step: int) -> bytes:
         """What the module's queue holds for this step."""
         index = step % len(self.batches)
-        if index in self.made:
-            return self.made[index]
-        places = list(self.batches.places(index))
-        keys = list(islice(keys_for(self.seed, step), len(places) * self.graph.draws))
-        batch = self._pack(
-            self.examples, places, self.objective.shares(self.examples, places, keys), keys
-        )
-        if not keys and len(self.batches) * len(batch) <= MOST_KEPT_BYTES:
-            self.made[index] = batch
-        return batch
+        keys = self._keys(self.seed, step, self.descent.capacity)
+        if not (batch := self.made.get(index)):
+            places = list(self.batches.places(index))
+            shares = self.objective.shares(self.examples, places, keys)
+            batch = self._pack(self.examples, places, shares)
+            # Labels that are hidden at random give other shares at each step.
+            is_steady = not keys or self.objective.labels is None
+            if is_steady and len(self.batches) * len(batch) <= MOST_KEPT_BYTES:
+                self.made[index] = batch
+        return batch + floats(keys)
 
     def held_back(self, points: Sequence[Point]) -> list[bytes]:
         """Batches for the queue, whose losses add up to the mean loss of these points."""
         examples = self._like_the_first(points)
         places, size = range(len(points)), self.descent.capacity
         # A negative key turns dropout off.
-        keys = [-key for key in islice(keys_for("scoring", 0), len(points) * self.graph.draws)]
+        keys = [-key for key in self._keys("scoring", 0, len(points) + size)]
         shares = self.objective.shares(examples, places, keys)
         parts = (slice(start, start + size) for start in places[::size])
-        return [self._pack(examples, places[at], shares[at], keys[at]) for at in parts]
+        return [self._pack(examples, places[at], shares[at]) + floats(keys[at]) for at in parts]
 
     def loss_on(self, batches: Iterable[bytes]) -> float:
         """With the knobs as they stand now. Nothing is compiled."""
@@ -134,12 +134,13 @@ class ArrayBackend(Backend):
         examples.require(self.graph.requirements)
         return examples
 
-    def _pack(
-        self, examples: Examples, places: Sequence[int], shares: list[float], keys: list[float]
-    ) -> bytes:
+    def _pack(self, examples: Examples, places: Sequence[int], shares: list[float]) -> bytes:
         padding = self.descent.capacity - len(places)
         rows = examples.rows([*places, *[places[-1]] * padding])
-        return rows + floats(shares + [0.0] * padding + keys + keys[-1:] * padding)
+        return rows + floats(shares) + bytes(4 * padding)
+
+    def _keys(self, seed: int | str, step: int, count: int) -> list[float]:
+        return list(islice(keys_for(seed, step), count)) if self.graph.draws else []
 
     def _check(self, batch: bytes) -> None:
         keys = array("f", batch[-4 * self.descent.capacity :])  # unread, if the model draws none

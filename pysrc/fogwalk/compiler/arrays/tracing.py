@@ -109,6 +109,9 @@ class Traced(Shaped, Operand):
             "NumPy cannot work on a compiled model's inputs. For numpy.array(x) write Value(x)."
         )
 
+    def __hash__(self) -> NoReturn:
+        raise TraceError("Compiled code cannot look a number up in a dict. Index an array with it.")
+
     def tolist(self) -> Any:
         return [row.tolist() for row in self] if self.shape else self
 
