@@ -15,6 +15,7 @@ from fogwalk.commands import train as training
 from fogwalk.commands.cli import main
 from fogwalk.commands.sources import text_of
 from fogwalk.commands.terminal import command_line
+from fogwalk.compiler import update
 from fogwalk.compiler.trainer import Trainer
 from fogwalk.language import folders
 from harness.language import TEXT, knobs_of
@@ -76,6 +77,16 @@ def test_a_long_run_is_saved_as_it_goes(monkeypatch):
     on_the_second_stretch(monkeypatch, lambda: saved_steps.append(GPT.resume("model")[1].steps))
     train("model")
     assert saved_steps == [1]
+
+
+def test_a_large_model_resumes_exactly_from_a_save_in_mid_run(monkeypatch):
+    monkeypatch.setattr(update, "LARGE", 1)
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_SAVES", -1)
+    on_the_second_stretch(monkeypatch, lambda: folders.write(folders.read("whole"), "cut"))
+    train("whole", "--steps", "4")
+    assert GPT.resume("cut")[1].steps == 1
+    train("cut", "--steps", "4", "--resume")
+    assert folders.read("cut") == folders.read("whole")
 
 
 def test_a_model_is_changed_only_when_asked(tmp_path):
@@ -216,6 +227,8 @@ def test_options_may_come_first_and_quotes_and_stops_are_understood(capsys):
     main(["write", "--seed", "1", "model", "--stop", r"\n", "café's"])
     line = GPT.load("model").write("café’s", 500, seed=1).partition("\n")[0]
     assert capsys.readouterr().out == f"café's{line}\n"
+    for words in ["--", "model", "-x"], ["model", "--seed", "1", "--", "-x"]:
+        assert "no token for '-'" in complaint(main, ["write", *words])
 
 
 def test_a_file_gets_utf_8(monkeypatch, tmp_path):

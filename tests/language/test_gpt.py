@@ -132,10 +132,10 @@ def test_a_probe_sees_each_stage_once_and_leaves_the_model_alone(gpt):
 
 def test_threads_that_write_at_once_each_get_their_own_text():
     gpt = trained()
-    gpt.chances(TOKENS[:2]), gpt.chances(TOKENS)
 
     def write(seed):
         prompt = TEXT[seed : seed + 2]
+        mean_loss(gpt, passages(TOKENS[:12], 9))  # a trace in one thread must not disturb another
         return "".join((gpt.stream if seed % 2 else gpt.write)(prompt, 40, 1.5, seed))
 
     with ThreadPoolExecutor(4) as pool:

@@ -97,5 +97,11 @@ def test_a_spread_tenth_comes_from_all_through_and_no_passage_crosses_it(length,
         assert [*given, wanted[-1]] == [*range(given[0], given[0] + 5)]
 
 
+def test_the_spread_rule_never_changes_since_saved_runs_rest_on_it():
+    text = "".join(map(chr, range(0x4E00, 0x4E00 + 5303)))
+    held = Recipe(hold_back="spread").split(text).held_back
+    assert [(text.index(stretch), len(stretch)) for stretch in held] == [(1193, 265), (3844, 265)]
+
+
 def test_a_file_that_was_cut_inside_a_character_loses_only_that_one():
     assert read_text("a.txt", (PROSE + "🙂").encode()[:-2]) == PROSE

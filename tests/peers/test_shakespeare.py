@@ -1,4 +1,4 @@
-"""`fogwalk train`, with its defaults, on the text that nanoGPT and char-rnn are measured on."""
+"""`fogwalk train`, on the text and the split that nanoGPT and char-rnn are measured on."""
 
 import os
 import re
@@ -15,7 +15,7 @@ HOW = "Set FOGWALK_SHAKESPEARE to a copy of data/tinyshakespeare/input.txt, from
 def test_the_defaults_reach_a_held_back_loss_of_1_70(tmp_path, capsys):
     assert "FOGWALK_SHAKESPEARE" in os.environ, HOW
     file = Path(os.environ["FOGWALK_SHAKESPEARE"])
-    main(["train", str(file), "--out", str(tmp_path), "--steps", "4000"])
+    main(["train", str(file), "--out", str(tmp_path), "--steps", "4000", "--hold-back", "end"])
     printed = float(re.search(r"held-back loss (\d\.\d+)", capsys.readouterr().out)[1])
 
     # PyTorch marks the saved model, so that the figure does not rest on our own scoring.

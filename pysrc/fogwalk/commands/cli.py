@@ -86,7 +86,10 @@ def parsed(arguments: list[str]) -> tuple[str, dict[str, Any]]:
     if not arguments or arguments[0] not in commands.choices:
         top.parse_args(arguments[:1])  # to show the help, or say what is wrong
     command, *rest = arguments
-    return command, vars(commands.choices[command].parse_intermixed_args(rest))
+    options, left_over = commands.choices[command].parse_known_args(rest)
+    if left_over:  # as when options come before the prompt. This alone would lose a leading "--".
+        options = commands.choices[command].parse_intermixed_args(rest)
+    return command, vars(options)
 
 
 def main(arguments: list[str] | None = None) -> None:
