@@ -4,9 +4,10 @@ from harness.language import TEXT
 from harness.pages import python_on_page
 
 TRAIN_SAVE_AND_CARRY_ON = f"""
-from fogwalk.language import folders, recipe, safetensors, texts
+from fogwalk.engine import safetensors
+from fogwalk.language import folders, recipe, texts
 
-text = texts.read_text("a.txt", {TEXT.encode("cp1252")!r})
+text = texts.decode("a.txt", {TEXT.encode("cp1252")!r}).text
 run = recipe.TextRun.start(text, recipe.Recipe(20, 1, 8, 2, 8, 4, pieces=270))
 run.trainer.run(10)
 run.trainer.store()
