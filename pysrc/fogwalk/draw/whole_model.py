@@ -22,7 +22,7 @@ NUMBERS_DRAWN = 12  # of each token's vector
 MOST_HEAD_ROWS = 16  # past this, only the open lookup gives each head a row of its own
 FAINTEST = 0.04  # of the ringed token's shares
 FAINTEST_ELSEWHERE = 0.25
-LETTER_WIDTH, LINE_HEIGHT = 7.5, 13  # pixels that a label needs, upright or on its side
+LETTER_WIDTH, LINE_HEIGHT = 7.2, 13  # pixels that a label needs, upright or on its side
 PHONE_ROOM, DESK_ROOM = 284, 520
 
 
@@ -101,10 +101,13 @@ class WholeModel:
         count, upright = len(self.tokens), all(len(text) < 2 for text in self.tokens)
         needs = count * (LETTER_WIDTH if upright else LINE_HEIGHT)
         room = "crowded" if needs > DESK_ROOM else "tight" if needs > PHONE_ROOM else ""
-        labels = [
-            tag("span", tag("bdi", visible(text)), class_="ringed" if n == place else None)
-            for n, text in enumerate(self.tokens)
-        ]
+
+        def label(n: int) -> Html:
+            text = tag("bdi", visible(self.tokens[n]))
+            return tag("span", text, class_="ringed" if n == place else None)
+
+        groups = words_among(self.tokens) if upright else [[n] for n in range(count)]
+        labels = [tag("div", map(label, group), style=f"flex:{len(group)}") for group in groups]
         slider = field(
             "range",
             f"{self.figure}.ring",
@@ -180,6 +183,16 @@ class WholeModel:
 
 
 PLUS = tag("div", class_="plus")
+
+
+def words_among(letters: Sequence[str]) -> list[list[int]]:
+    """Their places, in short words. Where there is little room, words take turns on two lines."""
+    words: list[list[int]] = [[]]
+    for place, letter in enumerate(letters):
+        words[-1].append(place)
+        if len(words[-1]) >= (3 if letter.isspace() else 9):
+            words.append([])
+    return [word for word in words if word]
 
 
 def legend() -> Html:

@@ -23,6 +23,13 @@ function merge(element, html, overruling) {
     const typing = control === focused && control.matches(TEXT_FIELDS) && !overruling;
     return name !== "open" && !(name === "value" && typing);
   }
-  Idiomorph.morph(element, html, { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated } });
+  // A drawing has many nodes and no state, so one that has not changed is passed over.
+  const beforeNodeMorphed = (old, fresh) => !(old instanceof SVGSVGElement && old.isEqualNode(fresh));
+  const callbacks = { beforeAttributeUpdated, beforeNodeMorphed };
+  const asked = element.querySelector("[data-reveal]")?.dataset.reveal;
+  Idiomorph.morph(element, html, { morphStyle: "innerHTML", callbacks });
+  // A view asks for something to be scrolled into sight by changing its data-reveal.
+  const wanted = element.querySelector("[data-reveal]");
+  if (wanted && wanted.dataset.reveal !== asked) wanted.scrollIntoView({ block: "nearest" });
   if (hadFocus) checkFocusSoon();
 }
