@@ -1,14 +1,18 @@
-"""Web workers with no Python and no shared memory train a GPT to the desktop's very bits."""
+"""Web workers with no Python and no shared memory train a noisy GPT to the desktop's very bits."""
 
 from harness.pages import python_on_page
 
 START = """
-from fogwalk import GPT, Adam, passages
+from fogwalk import GPT, Adam, cross_entropy, dropout, passages, random_normal
 from fogwalk.compiler.trainer import Trainer
 
 gpt = GPT(range(11), context=33, width=36, blocks=2, heads=3)
 points = passages([n * n % 11 for n in range(500)], 33)
-trainer = Trainer(gpt, points, Adam(gpt.parameters(), 0.01), batch_size=19, seed=1)
+
+def loss(scores, labels):
+    return cross_entropy(dropout(scores, 0.2) + 0.1 * random_normal(11), labels)
+
+trainer = Trainer(gpt, points, Adam(gpt.parameters(), 0.01), loss, batch_size=19, seed=1)
 """
 
 HAND_OVER = """

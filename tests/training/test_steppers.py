@@ -12,7 +12,11 @@ from fogwalk.ui.page import Page
 from fogwalk.ui.training_figure import TrainingFigure
 
 ROUNDS, STEPS = 3, 10
-MODELS = {"numbers": lambda: MLP([2, 4, 3]), "arrays": lambda: Dense(2, 3, Random(0))}
+MODELS = {
+    "numbers": lambda: MLP([2, 4, 3]),
+    "arrays": lambda: Dense(2, 3, Random(0)),
+    "dropout": lambda: MLP([2, 4, 3], dropout=0.5),
+}
 
 
 def points_for(round, count=12):
@@ -49,7 +53,8 @@ def finish(page, pools):
 
 
 @pytest.mark.parametrize(
-    ("kind", "on_workers"), [("numbers", False), ("arrays", False), ("arrays", True)]
+    ("kind", "on_workers"),
+    [("numbers", False), ("arrays", False), ("arrays", True), ("dropout", True)],
 )
 def test_fresh_points_train_as_fit_would_with_no_new_compiling(kind, on_workers, monkeypatch):
     model = MODELS[kind]()
