@@ -8,8 +8,8 @@ from ..publish import output, website
 from ..publish.server import Server
 
 
-def build(out: Path, url: str) -> None:
-    output.write(website.build(url), out)
+def build(out: Path, url: str, answers: bool) -> None:
+    output.write(website.build(url, answers), out)
     print(f"Wrote the site to {out}")
 
 

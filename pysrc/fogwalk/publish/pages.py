@@ -10,6 +10,7 @@ from fogwalk.publish import prerender
 from fogwalk.publish.files import Tree, site_folder
 from fogwalk.publish.glossary import Terms
 from fogwalk.publish.outline import Outline
+from fogwalk.publish.paper import Paper
 from fogwalk.publish.table import Entry, entries
 from fogwalk.publish.tools import BuildError
 from fogwalk.ui.page import Page
@@ -40,13 +41,14 @@ def render(entry: Entry, files: Tree, /, **context: object) -> bytes:
         entries=table,
         following=table[(table.index(entry) + 1) % len(table)],
         page=figures,
+        paper=(paper := Paper()),
     )
     try:
         html = environment.get_template(f"{entry.key}/page.html").render()
         check(html, figures.whole if figures else None)
     except LookupError as error:
         raise BuildError(f"In {entry.file}: {error}") from error
-    return CODE.sub(r'<\1 translate="no"', html).encode()
+    return CODE.sub(r'<\1 translate="no"', paper.added_to(html, figures)).encode()
 
 
 def check(html: str, page: Page | None) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from importlib import import_module
 from io import BytesIO
 from pkgutil import resolve_name
+from typing import cast
 
 import jinja2
 import pygments
@@ -43,23 +44,34 @@ class Prerendered:
     def after(self, *actions: tuple[str, ...], frames: int) -> "Prerendered":
         """A copy that has played forward and stands still, for paper and with no JavaScript."""
         later = Prerendered(self.program, dict(self.whole.host.data), live=False)
-        for action in actions:
-            later.whole.act(*action)
-            for _ in range(frames):
-                later.whole.tick(0, reduced_motion=True)
+        later.play(*actions, frames=frames)
         return later
 
-    def part(self, address: str, element: str = "span", **attributes: object) -> Html:
-        """The slot that shows the view at `address`, such as "fare.loss"."""
+    def play(self, *actions: tuple[object, ...], frames: int) -> None:
+        for address, *arguments in actions:
+            self.whole.act(str(address), *arguments)
+            for _ in range(frames):
+                self.whole.tick(0, reduced_motion=True)
+        for name, figure in self.whole.figures.items():
+            if figure.playing:
+                self.whole.act(f"{name}.pause")
+
+    def shown(self, address: str) -> str:
+        """A view's text or markup. For a picture, it is the style that shows a stand-in."""
         view = self.whole.find(address)
-        slot = address if self.live else None
         if not hasattr(view, "paints"):
-            return tag(element, view(), data_part=slot, **attributes)
-        style = ";".join(
+            return cast(str, view())
+        return ";".join(
             f"--{scheme}:url({stand_in(view(partial(colour, roles)))})"
             for scheme, roles in self.schemes.items()
         )
-        return tag("canvas", data_part=slot, style=style, aria_hidden="true", **attributes)
+
+    def part(self, address: str, element: str = "span", **attributes: object) -> Html:
+        """The slot that shows the view at `address`, such as "fare.loss"."""
+        shown, slot = self.shown(address), address if self.live else None
+        if not hasattr(self.whole.find(address), "paints"):
+            return tag(element, shown, data_part=slot, **attributes)
+        return tag("canvas", data_part=slot, style=shown, aria_hidden="true", **attributes)
 
     def layer(self, address: str, **attributes: object) -> Html:
         """A slot that covers its plot."""

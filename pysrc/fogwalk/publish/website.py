@@ -18,8 +18,8 @@ def downloads() -> Tree:
     return download.build()
 
 
-def build(url: str = "") -> Tree:
-    """`url` is the site's public address, if known. Only link previews need it."""
+def build(url: str = "", answers: bool = True) -> Tree:
+    """`url` is the site's public address, for link previews. `answers` are the teachers' key."""
     check_node()
     entries = table.entries()
     runtime_folder = runtime.build(entries)
@@ -64,6 +64,7 @@ def build(url: str = "") -> Tree:
             terms=Terms([(other, files[other.file]) for other in entries if other.file in files]),
             outline=outlines[entry.key],
             outlines=outlines,
+            answers=answers,
             url=url and url.rstrip("/") + "/",
         )
     files["licences.txt"] = licences.notices(wheels, npm_packages)

@@ -17,16 +17,18 @@ export function showAlone() {
   for (const link of figure.querySelectorAll("a[href]")) {
     Object.assign(link, { search: "", target: "_blank" }); // what it leads to is not here
   }
-  const fit = () => scaleToWindow(figure);
+  const notes = document.querySelector(".site-notes");
+  const fit = () => scaleTo(figure, innerHeight - notes.offsetHeight);
   addEventListener("resize", fit);
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(notes);
   document.fonts.ready.then(fit);
   fit();
 }
 
-function scaleToWindow(figure) {
+function scaleTo(figure, room) {
   figure.style.zoom = figure.style.width = "";
   const { width, height } = figure.getBoundingClientRect();
-  const zoom = Math.min((root.clientWidth - MARGIN) / width, (innerHeight - MARGIN) / height);
+  const zoom = Math.min((root.clientWidth - MARGIN) / width, (room - MARGIN) / height);
   // A phone scrolls instead: its text is as small as it may be.
-  if (innerWidth >= 800) Object.assign(figure.style, { width: `${width}px`, zoom: Math.max(zoom, SMALLEST) });
+  if (innerWidth >= 560) Object.assign(figure.style, { width: `${width}px`, zoom: Math.max(zoom, SMALLEST) });
 }
