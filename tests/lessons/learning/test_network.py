@@ -203,3 +203,20 @@ def test_trained_and_hand_set_networks_outlast_a_reload(lesson, open_lesson):
     assert later.network.losses() == lesson.network.losses()
     assert later.diagram.wires() == lesson.diagram.wires()
     assert train(later, "network", 20) == train(lesson, "network", 20)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"), [("days", "off the map, so it says “no”"), ("gauss", "one straight fence.")]
+)
+def test_without_squash_the_status_says_where_the_fence_is(lesson, data, words):
+    lesson.act("network.choose_data", data)
+    lesson.act("network.set_squash", False)
+    lesson.network.advance(200)
+    assert words in lesson.network.status()
+    assert (min(lesson.network.scores) < 0 < max(lesson.network.scores)) == (data == "gauss")
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_other_starts_find_the_ring_too(seed):
+    model, points = MLP(SIZES, seed), points_of(DAYS)
+    assert fit(model, points, Adam(model.parameters(), 0.01), steps=300)[-1] < 0.03

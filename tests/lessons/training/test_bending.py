@@ -75,6 +75,15 @@ def test_tanh_unhooks_them_from_two_starts_of_three(trip):
     assert trained(trip, "Tanh", "B", 10_000) < 97
 
 
+def test_over_many_starts_tanh_often_sticks_and_the_others_always_do():
+    def solved(activation):
+        models = [MLP(sheet.SIZES, seed, activation) for seed in range(12)]
+        return sum(fit(m, POINTS, Adam(m.parameters(), 0.01), steps=1000)[-1] < 0.02 for m in models)
+
+    assert 4 <= solved(Value.tanh) <= 9
+    assert solved(Value.sigmoid) == solved(Value.relu) == 0
+
+
 @pytest.mark.parametrize("start", "ABC")
 def test_the_other_activations_fall_short(trip, start):
     assert trained(trip, "Linear", start) <= best_straight_fence([place for place, _ in POINTS])

@@ -99,3 +99,19 @@ def test_l1_switches_weights_off_and_l2_never_does():
     assert all(all(fit.knobs) for fit in cures.penalised("L2"))
     line, *ripples, _ = cures.penalised("L1")[cures.PENALTY_RATES.index(0.3)].knobs
     assert line > 1 and ripples == [0] * 6
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_dropout_halves_the_held_back_loss(trip, seed):
+    figure, ends = trip.dropout, []
+    figure.seed = seed
+    for share in "50%", "None":
+        trip.act("dropout.choose_share", share)
+        trip.act("dropout.train")
+        trip.play_out()
+        ends.append(figure.run.now)
+    silenced, plain = ends
+    assert silenced.test_loss < plain.test_loss / 2 and silenced.train_loss > 3 * plain.train_loss
+    assert plain.test_loss > 1.5 * min(moment.test_loss for moment in figure.run.history)
+    assert silenced.measures["accuracy"] == pytest.approx(plain.measures["accuracy"], abs=0.05)
+    assert f"{plain.test_loss:.2f} with none; {silenced.test_loss:.2f} with 50%" in figure.status()

@@ -19,6 +19,9 @@ WORK = [
     ("stopping.turn", 7),
     ("penalty.choose_kind", "L1"),
     ("penalty.turn", 4),
+    ("dropout.reset",),
+    ("dropout.choose_share", "20%"),
+    ("dropout.step",),
     ("pulls.another",),
     ("stagger.choose_size", "16"),
     ("stagger.step",),
@@ -70,3 +73,4 @@ def test_the_cell_overfits_and_the_suggested_penalty_helps():
     train, held_back = losses(HELD_BACK)
     assert held_back > 10 * train
     assert losses(HELD_BACK.replace("l2=0", "l2=0.3"))[1] < held_back / 2
+    assert losses(HELD_BACK.replace("dropout=0", "dropout=0.2"))[1] < held_back / 2

@@ -37,7 +37,7 @@ class LetterMap(ListFigure):
 
     def begin(self) -> None:
         super().begin()
-        self.put_back()
+        self.moved, self.moved_loss = {}, None
 
     @property
     def tokens(self) -> list[str]:
@@ -69,6 +69,10 @@ class LetterMap(ListFigure):
             self.run.drop_steps()  # the trainer has been shown other knobs
         return super().loss if self.moved_loss is None else self.moved_loss
 
+    def choices_made(self) -> Sequence[str]:
+        moved = " ".join(spoken(self.tokens[token]) for token in sorted(self.moved))
+        return [*super().choices_made(), *[f"moved by hand: {moved}"] * bool(moved)]
+
     def keep(self) -> object:
         run = super().keep()
         return run and [run, [*self.moved.items()], self.loss if self.moved else None]
@@ -92,11 +96,14 @@ class LetterMap(ListFigure):
 
     @action
     def train(self) -> None:
-        self.put_back()
+        if not self.done:
+            self.put_back()
         super().train()
 
     @action
     def put_back(self) -> None:
+        if self.moved:
+            self.put_aside()
         self.moved, self.moved_loss = {}, None
 
     @action

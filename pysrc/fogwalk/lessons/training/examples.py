@@ -9,7 +9,7 @@ from fogwalk.datasets import days, sample
 points = sample(days, 260, seed=0, noise=0.3)
 train, held_back = points[:60], points[60:]
 
-model = MLP([2, 16, 16, 1])
+model = MLP([2, 16, 16, 1], dropout=0)
 adam = Adam(model.parameters(), rate=0.01, l2=0)
 fit(model, train, adam, steps=2000, batch_size=10)
 

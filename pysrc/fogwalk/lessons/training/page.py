@@ -8,6 +8,7 @@ from .bending.inputs import ExtraInputs
 from .bending.layers import Bend, Workshop
 from .examples import EXAMPLES
 from .fitting.cures import MoreRides, Penalty, Stopping
+from .fitting.dropout import Dropout
 from .fitting.overfit import Overfit
 from .walking.batches import Stagger
 from .walking.pulls import Pulls
@@ -23,6 +24,7 @@ def make_page(host: Host) -> Page:
         {"more_rides": MoreRides("more_rides")},
         {"stopping": Stopping("stopping")},
         {"penalty": Penalty("penalty")},
+        {"dropout": Dropout("dropout")},
         {"pulls": Pulls()},
         {"stagger": stagger, "same_work": Question("same_work", stagger.same_work())},
         {

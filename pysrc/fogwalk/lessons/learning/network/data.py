@@ -39,9 +39,9 @@ DATA_SETS = {"days": DAYS, **{key: plain(key) for key in ("gauss", "xor", "spira
 
 
 @cache
-def points_of(data: DataSet) -> list[Point]:
+def points_of(data: DataSet, count: int = COUNT) -> list[Point]:
     shrink = REACH / datasets.EDGE
-    drawn = datasets.sample(data.pattern, COUNT, SEED)
+    drawn = datasets.sample(data.pattern, count, SEED)
     return [((x * shrink, y * shrink), int(label)) for (x, y), label in drawn]
 
 

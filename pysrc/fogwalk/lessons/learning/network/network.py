@@ -1,6 +1,7 @@
 """The 2-8-8-1 network, and what the reader can change about it."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from ....draw.chart import svg
@@ -10,7 +11,7 @@ from ....engine.network import Activation
 from ....ui.controls import button, checkbox, select
 from ....ui.figure import action, aside, view
 from ....ui.markup import Html, join
-from .data import DATA_SETS
+from .data import DATA_SETS, INPUTS
 from .trainable import TrainableClassifier
 
 SIZES = (2, 8, 8, 1)
@@ -83,7 +84,15 @@ class Network(TrainableClassifier):
     @view
     def status(self) -> str:
         whose = "Using your own activation. " if self.own_activation and self.squash else ""
-        return whose + super().status()
+        return whose + super().status() + ("" if self.squash else self.one_fence())
+
+    def one_fence(self) -> str:
+        """A straight fence crosses the map only if the corners disagree."""
+        corners = list(product(INPUTS.across[:2], INPUTS.up[:2]))
+        answers = {"yes" if self.model(corner).data > 0 else "no" for corner in corners}
+        if len(answers) > 1:
+            return " With no squash, all that it can draw is one straight fence."
+        return f" Its one straight fence is off the map, so it says “{answers.pop()}” everywhere."
 
     @view
     def switches(self) -> Html:

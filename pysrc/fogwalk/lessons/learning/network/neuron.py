@@ -8,6 +8,7 @@ from ....ui.controls import slider
 from ....ui.figure import action, drawing, view
 from ....ui.markup import Html, join
 from ....ui.numbers import fixed
+from ....ui.work import Label
 from ...question import Experiment, Finding
 from .data import INPUTS
 from .fence import facing, fence, is_in_view
@@ -37,8 +38,15 @@ class OneNeuron(TrainableClassifier):
     def neuron(self) -> Neuron:
         return self.model.layers[0].neurons[0]
 
+    def work_label(self) -> Label | None:
+        knobs = ", ".join(map(fixed, self.knobs))
+        if self.steps or knobs == ", ".join(map(fixed, START)):
+            return super().work_label()
+        return Label(self.title, ["placed by hand", f"knobs {knobs}"])
+
     def set_knobs(self, *numbers: float) -> None:
-        self.put_aside()
+        if self.steps:  # a fence that is placed by hand only moves
+            self.put_aside()
         self.halt()
         for knob, number in zip(self.run.parameters, numbers, strict=True):
             knob.data = round(RANGE.clamp(number), 2)
