@@ -107,5 +107,5 @@ def test_two_tabs_of_part_2(seed):
 def test_two_tabs_of_the_side_trip(seed):
     more = presses("workshop.step", "workshop.reset", "dropout.train", "dropout.reset")
     more += [[("workshop.choose_start", start)] for start in "AB"]
-    more += [[("dropout.choose_share", share)] for share in ("None", "50%")]
+    more += [[("dropout.choose_share", share)] for share in ("0%", "50%")]
     Tabs(training.make_page).wander(Random(seed), 8, more)

@@ -3,12 +3,13 @@ from random import Random
 
 import pytest
 
-from fogwalk import Value, cross_entropy
+from fogwalk import MLP, Adam, Value, cross_entropy, fit
 from fogwalk.draw.audit import knob_names, verdict
 from fogwalk.lessons.learning.network.chance import chance_of, squashed
 from fogwalk.lessons.learning.network.classifier import SIZE
 from fogwalk.lessons.learning.network.data import DATA_SETS, DAYS, INPUTS, points_of
 from fogwalk.lessons.learning.network.fence import facing
+from fogwalk.lessons.learning.network.network import SIZES
 from fogwalk.training.audit import Audit
 from fogwalk.ui.numbers import fixed
 

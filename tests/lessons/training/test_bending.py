@@ -78,7 +78,9 @@ def test_tanh_unhooks_them_from_two_starts_of_three(trip):
 def test_over_many_starts_tanh_often_sticks_and_the_others_always_do():
     def solved(activation):
         models = [MLP(sheet.SIZES, seed, activation) for seed in range(12)]
-        return sum(fit(m, POINTS, Adam(m.parameters(), 0.01), steps=1000)[-1] < 0.02 for m in models)
+        return sum(
+            fit(m, POINTS, Adam(m.parameters(), 0.01), steps=1000)[-1] < 0.02 for m in models
+        )
 
     assert 4 <= solved(Value.tanh) <= 9
     assert solved(Value.sigmoid) == solved(Value.relu) == 0

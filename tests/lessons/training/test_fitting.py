@@ -105,7 +105,7 @@ def test_l1_switches_weights_off_and_l2_never_does():
 def test_dropout_halves_the_held_back_loss(trip, seed):
     figure, ends = trip.dropout, []
     figure.seed = seed
-    for share in "50%", "None":
+    for share in "50%", "0%":
         trip.act("dropout.choose_share", share)
         trip.act("dropout.train")
         trip.play_out()
@@ -114,4 +114,4 @@ def test_dropout_halves_the_held_back_loss(trip, seed):
     assert silenced.test_loss < plain.test_loss / 2 and silenced.train_loss > 3 * plain.train_loss
     assert plain.test_loss > 1.5 * min(moment.test_loss for moment in figure.run.history)
     assert silenced.measures["accuracy"] == pytest.approx(plain.measures["accuracy"], abs=0.05)
-    assert f"{plain.test_loss:.2f} with none; {silenced.test_loss:.2f} with 50%" in figure.status()
+    assert f"{plain.test_loss:.2f} with 0%; {silenced.test_loss:.2f} with 50%" in figure.status()

@@ -21,7 +21,8 @@ from .walk import LONGEST_WALK, Footprint, Walker
 class Valley(OnWalker):
     def __init__(self, name: str, walker: Walker, starts: tuple[Place, ...] = ()) -> None:
         super().__init__(name, walker)
-        self.starts, self.next_starts = starts, cycle(starts[1:] + starts[:1])
+        self.starts = cycle(starts[1:] + starts[:1])
+        self.given: Place | None = walker.knobs  # where the page, and not the reader, put them
         self.stride = 1.0  # how much of the latest step the cube has covered
         self.last_step = 0  # of this press of Walk
 
@@ -35,22 +36,27 @@ class Valley(OnWalker):
 
     def keep(self) -> object:
         walker = self.walker
-        return {"knobs": walker.knobs, "preset": walker.preset, "rate": walker.typed_rate.text}
+        rate = {"preset": walker.preset, "rate": walker.typed_rate.text}
+        return {"knobs": walker.knobs, "by_hand": self.is_set_by_hand, **rate}
 
     def restore(self, kept: Any) -> None:
         self.walker.choose_rate(kept["preset"] if kept["preset"] in PRESETS else None, kept["rate"])
         self.walker.move_to(*kept["knobs"])
+        self.given = None if kept.get("by_hand", True) else self.walker.knobs
+
+    @property
+    def is_set_by_hand(self) -> bool:
+        return not self.walker.walk.steps and self.walker.knobs != self.given
 
     def work_label(self) -> Label | None:
         """Only knobs that were set by hand. One press of Walk repeats a walk."""
-        walker, problem = self.walker, self.walker.problem
-        if walker.walk.steps or walker.knobs in (problem.start, *self.starts):
-            return None
-        return Label("Two knobs that you set", [problem.in_words(walker.knobs)], effort=10)
+        knobs = self.walker.problem.in_words(self.walker.knobs)
+        return Label("Two knobs that you set", [knobs], 10) if self.is_set_by_hand else None
 
     def send_to(self, knobs: Place) -> None:
         self.put_aside()
         self.walker.move_to(*knobs)
+        self.given = self.walker.knobs
 
     @action
     def step(self) -> None:
@@ -76,7 +82,7 @@ class Valley(OnWalker):
 
     @action
     def start_elsewhere(self) -> None:
-        self.send_to(next(self.next_starts))
+        self.send_to(next(self.starts))
 
     @action
     def choose_preset(self, preset: str) -> None:

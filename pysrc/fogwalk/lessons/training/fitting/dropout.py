@@ -17,13 +17,13 @@ from ...learning.network.trainable import TrainableClassifier
 
 SIZES, NOISE, HELD_BACK = (2, 16, 16, 1), 0.3, 200
 NOISY_DAYS = DAYS._replace(pattern=lambda random, _: days(random, NOISE))
-SHARES = {"None": 0.0, "20%": 0.2, "50%": 0.5}
+SHARES = {"0%": 0.0, "20%": 0.2, "50%": 0.5}
 
 
 class Dropout(TrainableClassifier):
     title = "A network on noisy days"
     data, last_step, steps_a_frame = NOISY_DAYS, 1500, 6
-    share = "None"
+    share = "0%"
 
     def __init__(self, name: str) -> None:
         self.ended: dict[str, float] = {}  # the held-back loss of each share's latest whole run
@@ -42,7 +42,7 @@ class Dropout(TrainableClassifier):
             self.ended[self.share] = self.run.now.test_loss or 0.0
 
     def choices_made(self) -> Sequence[str]:
-        return [f"dropout: {self.share.lower()}", f"start {self.seed + 1}"]
+        return [f"dropout: {self.share}", f"start {self.seed + 1}"]
 
     def keep(self) -> dict[str, Any]:
         return {"share": self.share, "seed": self.seed, "ended": self.ended, **super().keep()}
@@ -84,7 +84,5 @@ class Dropout(TrainableClassifier):
     def status(self) -> str:
         if not self.done:
             return super().status()
-        ends = [
-            f"{fixed(self.ended[key])} with {key.lower()}" for key in SHARES if key in self.ended
-        ]
+        ends = [f"{fixed(self.ended[key])} with {key}" for key in SHARES if key in self.ended]
         return f"Done. Held-back loss at the end: {'; '.join(ends)}."
