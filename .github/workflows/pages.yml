@@ -79,8 +79,9 @@ jobs:
           node-version: 22
       - id: pages
         uses: actions/configure-pages@v6
-      - run: python build.py build --out dist --url "$SITE_URL"
+      - run: python build.py build --out dist --url "$SITE_URL" ${NO_ANSWERS:+--no-answers}
         env:
+          NO_ANSWERS: ${{ vars.NO_ANSWERS }}
           SITE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -86,7 +86,7 @@ def test_two_tabs_of_part_1(seed):
     edits = ["rides.set_", "rides.add", "rides.remove", "neuron.set_knob", "neuron.drag"]
     for name in "fare", "valley", "lumpy":
         edits += [f"{name}.{action}" for action in ("set_first", "set_second", "step")]
-    edits += ["valley.walk", "lumpy.walk"]
+    edits += ["valley.walk", "lumpy.walk", "fare.drag", "rides.drag"]
     more = presses("rides.restore_the_eight", "rides.add", "rides.jump", "valley.reset")
     more += presses("lumpy.start_elsewhere", "neuron.step", "neuron.reset", "network.step")
     more += [[("fare.set_first", 4.0)], drag("neuron.drag", dice)]

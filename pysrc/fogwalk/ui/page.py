@@ -156,6 +156,7 @@ class Page:
         for name in keeping:
             if self.host.store.text(name) is not None:
                 self.restore(name)
+                self.written.add(name)  # a tab that is training will write over it unseen
         held = [act for name in group for act in self.waiting.pop(name)]
         if self.host.link or any(self.host.store.names(name) for name in group):
             self.touch(next(iter(group)))  # the build drew it as a newcomer finds it

@@ -60,7 +60,7 @@ class Rides(OnWalker):
 
     def place(self, km: float, paid: float) -> None:
         rides = list(self.taxi.points)
-        ride = round(DISTANCES.clamp(km), 1), round(round(FARES.clamp(paid) * 20) / 20, 2)
+        ride = round(float(DISTANCES.clamp(km)), 1), round(round(FARES.clamp(paid) * 20) / 20, 2)
         rides[self.chosen : self.chosen + 1] = [ride]
         self.change(*rides)
 
