@@ -17,7 +17,10 @@ class Merge(NamedTuple):
 
 
 def learn_merges_plainly(text: str) -> Iterator[Merge]:
-    """Until no pair is seen twice. A word is spelt with one character for each of its tokens."""
+    """Merges the commonest pair, until no pair is seen twice.
+
+    A word is spelt with one character for each of its tokens.
+    """
     pieces = {chr(byte): bytes([byte]) for byte in range(256)}
     words = [as_bytes(word).decode("latin-1") for word in split_words(text)]
     while True:
