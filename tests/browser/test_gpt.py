@@ -20,8 +20,14 @@ HIDE = """() => {
     window.requestAnimationFrame = () => 0;
     document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
 }"""
-STORED_STEPS = """() => Math.max(...fogwalk.store.names().filter((name) => name.includes("/card/"))
-    .map((name) => JSON.parse(fogwalk.store.get(name)).steps))"""
+STRAY_PASTE = """(text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+    document.querySelector("#write .manuscript").dispatchEvent(paste);
+}"""
+STORED_EFFORT = """() => Math.max(...fogwalk.store.names().filter((name) => name.includes("/card/"))
+    .map((name) => JSON.parse(fogwalk.store.get(name)).label.effort))"""
 
 
 def give(figure, label, name, content):
@@ -62,7 +68,7 @@ def assert_as_the_library_trains(path):
     ours = TextRun.start(TEXT, theirs.recipe)
     ours.trainer.run(theirs.optimizer.steps)
     ours.trainer.store()
-    assert ours.files() == files
+    assert ours.files() == theirs.files()
 
 
 @pytest.mark.parametrize(
@@ -99,10 +105,10 @@ def test_it_trains_and_stores_while_no_frames_are_drawn(visit):
     page = visit("gpt.html#blocks=1&width=16")
     with_text(page).press("Train")
     page.evaluate(HIDE)
-    before = page.evaluate(STORED_STEPS)
+    before = page.evaluate(STORED_EFFORT)
     for _ in range(PATIENCE_MS // 500):
         page.wait_for_timeout(500)
-        if page.evaluate(STORED_STEPS) > before + 100:
+        if page.evaluate(STORED_EFFORT) > before + 0.05:
             return
     pytest.fail("Training waits for frames.")
 
@@ -141,6 +147,12 @@ def test_every_figure_works(visit, accessibility_faults):
     second = write.readout("sample").text_content()
     assert second[:6] == first[:6] and second[6] != first[6]
 
+    write.control("radio", "Part 3’s, trained beforehand").check()
+    write.says("This model is not yours")
+    write.control("radio", "Your model").check()
+    write.press("Write")
+    expect(write.readout("sample")).to_have_text(first)
+
     surprise = Figure(page, "#surprise")
     surprise.control("textbox", "Your words").fill("zzz <b>")
     expect(surprise.root).to_contain_text("never had them: “<”, “>”")
@@ -165,7 +177,7 @@ def test_every_figure_works(visit, accessibility_faults):
     assert accessibility_faults(page) == []
     assert not bad_numbers(" ".join(page.locator("figure").all_inner_texts()))
     reload(page)
-    expect(write.readout("sample")).to_have_text(second, **SLOWLY)
+    expect(write.readout("sample")).to_have_text(first, **SLOWLY)
     expect(assistant.root).to_contain_text("4 of 4 made up")
 
 
@@ -174,6 +186,9 @@ def test_texts_and_models_come_and_go_on_a_phone(visit, accessibility_faults):
     russian = "Мой дядя самых честных правил, когда не в шутку занемог.\r\n" * 30
     train = with_text(page, russian.encode("cp1251"))
     expect(train.root.locator(".source")).to_contain_text(re.compile("1251.*Мой дядя"))
+    for encoding, start in ("KOI8-R", "read as KOI8-R"), ("Windows-1251", "Мой дядя"):
+        train.control("combobox", "Encoding").select_option(encoding)
+        expect(train.root.locator(".source")).to_contain_text(start, **SLOWLY)
     train.control("button", "Train").tap()
     wait_past(train, 25)
     model, reached = saved(train), steps(train)
@@ -193,6 +208,37 @@ def test_texts_and_models_come_and_go_on_a_phone(visit, accessibility_faults):
 
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert accessibility_faults(page) == []
+
+
+def test_only_a_new_link_swaps_the_model(visit):
+    page = visit("gpt.html#blocks=1&width=32")
+    train = Figure(page, "#train")
+    train.shows(knobs="16,864")
+    page.evaluate("location.hash = 'blocks=1&width=16'")
+    train.shows(knobs="5,344")
+    train.press("Train")
+    wait_past(train, 5)
+    saved(train)
+    reached = f"{steps(train):,}"
+
+    page.go_back()
+    expect(page).to_have_url(re.compile("width=16$"))
+    page.evaluate(STRAY_PASTE, TEXT)
+    page.evaluate("location.hash = 'question=Why'")
+    expect(page).to_have_url(re.compile("width=16&question=Why$"))
+    reload(page)
+    train.says("Paused")
+    train.shows(steps=reached, knobs="5,344")
+
+    page.goto("teachers.html")
+    page.goto("gpt.html#blocks=1&width=16")
+    wait_for_python(page)
+    back = train.control("button", "Bring the last model back")
+    expect(back).to_be_visible(**SLOWLY)
+    train.shows(steps="0")
+    page.locator("#own").get_by_role("button", name="Delete").dblclick()
+    back.click()
+    train.shows(steps=reached)
 
 
 def test_it_opens_a_text_and_trains_offline(new_page, site_dir):

@@ -3,7 +3,7 @@
 from functools import cache
 
 from fogwalk.lessons.gpt.page import make_page
-from fogwalk.publish.data import plays, shakespeare
+from fogwalk.publish.data import counted, plays, shakespeare
 from fogwalk.ui.host import Host
 from harness.controls import upload, views
 
@@ -15,14 +15,19 @@ def the_plays():
     return plays.build()["plays.txt"]
 
 
-part_3s_model = cache(shakespeare.build)
+@cache
+def data(letters=40_000):
+    text = the_plays()[:letters]
+    return {"plays.txt": text} | counted.counted(text.decode()) | shakespeare.build()
 
 
 class Visit:
     """`visit.name` is a figure. By default the model is small, and the plays are cut short."""
 
-    def __init__(self, store=None, link=SMALL, letters=40_000):
-        self.host = Host(link, store, {"plays.txt": the_plays()[:letters]} | part_3s_model())
+    def __init__(self, store=None, link=SMALL, letters=40_000, is_reload=False):
+        self.host, self.letters = Host(link, store, data(letters)), letters
+        if is_reload:
+            self.host.set_link(link)
         self.store, self.page = self.host.store, make_page(self.host)
         self.act, self.studio = self.page.act, self.page.figures["train"].studio
 
@@ -70,10 +75,30 @@ class Visit:
         self.play()
         return "".join(self.write.voice.spell(self.write.written))
 
-    def reloaded(self, **options):
+    def reloaded(self, link=None):
+        """Or, with a `link`, opened by that."""
         self.page.leave()
-        letters = len(self.host.data["plays.txt"])
-        return Visit(self.store, **{"link": self.host.link, "letters": letters} | options)
+        return Visit(self.store, link or self.host.link, self.letters, is_reload=not link)
+
+    def follow(self, link):
+        """As by a click on a link. Back is `train.follow_link` alone."""
+        self.host.shown_links.discard(link)
+        self.act("train.follow_link", f"#{link}")
+
+    def kept(self):
+        """The words of each model in My work, the newest first."""
+        cards = self.host.work.cards("train")
+        return [", ".join([card.label.title, *card.label.details]) for card in cards]
+
+    def bring_back(self, words):
+        [card] = [
+            c
+            for c, kept in zip(self.host.work.cards("train"), self.kept(), strict=True)
+            if words in kept
+        ]
+        self.act("my_work.bring_back", card.id)
+        assert not self.my_work.problem
+        return self
 
     def shown(self):
         return dict(views(self.page))

@@ -3,12 +3,16 @@ from unicodedata import normalize
 import pytest
 
 from fogwalk.language.recipe import Recipe, TextRun
-from fogwalk.language.texts import decode, read_text
+from fogwalk.language.texts import decode
 
 PROSE = (
     "“It’s a naïve café,” she said — and left.\n\n"
     "The waiter, who had heard worse, cleared the table and went home through the rain.\n"
 ) * 8
+
+
+def read_text(*file):
+    return decode(*file).text
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

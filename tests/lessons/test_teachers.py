@@ -13,7 +13,7 @@ from fogwalk.language.limits import count_knobs
 from fogwalk.language.recipe import TextRun
 from fogwalk.language.transformer import no_peeking
 from fogwalk.lessons.attention.lookup import KEYS, percents_for, shares_for
-from fogwalk.lessons.gpt.learner import counting_loss
+from fogwalk.lessons.gpt.counting import counting_on
 from fogwalk.lessons.gpt.settings import keys_in, read_settings
 from fogwalk.lessons.learning.valley.taxi import RIDES, Taxi
 from fogwalk.lessons.tokens.counting import tally
@@ -23,6 +23,7 @@ from fogwalk.playground.settings.schema import RATE
 from fogwalk.publish.data import names, plays, romeo, vocabulary
 from fogwalk.publish.table import entries
 from fogwalk.ui.host import Host
+from fogwalk.ui.slicing import finish
 from harness.playground import notice, open_page, said, train
 
 ANSWERS = {}
@@ -206,11 +207,7 @@ def too_fast(link):
         run = TextRun.start(the_plays(), recipe)
         run.trainer.run(300)
         run.trainer.store()
-        with pytest.raises(StopIteration) as counted:
-            work = counting_loss(run)
-            while True:
-                next(work)
-        return run.held_back_loss() < counted.value.value
+        return run.held_back_loss() < finish(counting_on(run)).pairs
 
     recipe = recipe_in(link)
     return "Yes" if passes(recipe) else "No", "yes" if passes(recipe._replace(rate=0.01)) else "no"

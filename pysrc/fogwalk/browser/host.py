@@ -58,11 +58,14 @@ class Browser(Host):
         self.link = link
         self.write_address()
 
+    def has_shown(self, link: str) -> bool:
+        return bool(js.history.state == link)
+
     def write_address(self) -> None:
         address = js.location.href.partition("#")[0] + (f"#{self.link}" if self.link else "")
         js.clearTimeout(self.retry)
         with suppress(JsException):
-            js.history.replaceState(None, "", address)
+            js.history.replaceState(self.link, "", address)
         if js.location.href != address:  # browsers ration these, and a slider can use them up
             self.retry = js.setTimeout(self.write_later, 1000)
 

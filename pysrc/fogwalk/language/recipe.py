@@ -43,7 +43,7 @@ class Recipe(NamedTuple):
     pieces: int | None = None  # None is a token for each letter
     rate: float | None = None  # None suits the width
     seed: int = 0
-    hold_back: str = "end"
+    hold_back: str = "spread"
 
     def check(self, vocabulary: int = 1) -> None:
         """Needs no text, so that a size past a limit is refused before one is read."""

@@ -30,7 +30,8 @@ class Decoded(NamedTuple):
 
     @property
     def is_doubtful(self) -> bool:
-        return is_doubtful(self.encoding)
+        """Unicode's encodings can be told for sure. Any other guess is worth showing."""
+        return not self.encoding.lower().startswith(("utf", "ascii"))
 
     @property
     def damage(self) -> str:
@@ -50,11 +51,6 @@ def guess_encoding(content: bytes) -> str | None:
     from chardet import detect
 
     return detect(content, max_bytes=MOST_BYTES)["encoding"]
-
-
-def is_doubtful(guess: str | None) -> bool:
-    """Unicode's encodings can be told for sure. Any other guess is worth showing."""
-    return guess is not None and not guess.lower().startswith(("utf", "ascii"))
 
 
 def check_kind(name: str, content: bytes) -> None:
@@ -77,10 +73,6 @@ def decode(name: str, content: bytes, encoding: str | None = None) -> Decoded:
     if unreadable > len(content) * MOST_UNREADABLE:
         raise NotText(f"{name} is not {encoding} text: {unreadable:,} of its bytes are unreadable.")
     return Decoded(tidy(text), encoding, unreadable)
-
-
-def read_text(name: str, content: bytes, encoding: str | None = None) -> str:
-    return decode(name, content, encoding).text
 
 
 def tidy(text: str) -> str:

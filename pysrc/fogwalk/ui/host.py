@@ -25,6 +25,7 @@ class Host:
         self, link: str = "", store: Store | None = None, data: Mapping[str, bytes] | None = None
     ) -> None:
         self.link = link  # what follows "#" in the address
+        self.shown_links: set[str] = set()
         self.store = store or Store()
         self.work = Collection(self.store)
         self.data = data or {}
@@ -53,6 +54,11 @@ class Host:
 
     def set_link(self, link: str) -> None:
         self.link = link
+        self.shown_links.add(link)
+
+    def has_shown(self, link: str) -> bool:
+        """Whether the page itself left this in the address, so Back or a reload has led here."""
+        return link in self.shown_links
 
     def open_page(self, address: str) -> None:
         """Leave for another page of the site."""

@@ -32,6 +32,16 @@ def advance(work: Iterator[object], seconds: float = SLICE) -> bool:
     return True
 
 
+def finish(work: Work[Result]) -> Result:
+    """All of it, with no pause."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as finished:
+        result: Result = finished.value
+        return result
+
+
 async def in_slices(
     host: Host,
     work: Work[Result],

@@ -1,5 +1,6 @@
 """What the prose says, held against the models that the page trains."""
 
+import re
 from statistics import fmean
 
 import pytest
@@ -10,6 +11,7 @@ from fogwalk.lessons.gpt.figures.race import SIZES
 from fogwalk.lessons.gpt.figures.recite import RECIPE
 from fogwalk.lessons.gpt.figures.scale import FAMOUS, in_words
 from fogwalk.lessons.gpt.recorded import SAMPLES
+from fogwalk.lessons.gpt.schooling import Schooling
 from harness.controls import words
 from harness.gpt_page import SMALL, Visit
 
@@ -35,8 +37,8 @@ def test_each_guess_of_a_passage_is_made_from_only_the_tokens_before_it(trained)
     assert at_once == pytest.approx(one_by_one, rel=1e-3)
 
 
-def test_it_beats_counting_early(trained):
-    assert trained.learner.counting == pytest.approx(2.46, abs=0.01)
+def test_it_beats_the_grid_early(trained):
+    assert trained.learner.counting == pytest.approx((2.46, 1.45), abs=0.01)
     trained.act("beats_counting.predict", "early")
     assert "You called it" in trained.beats_counting.reply()
 
@@ -88,7 +90,8 @@ def test_modern_words_surprise_it_and_backward_text_is_worse_than_guessing(train
     for source in "held", "backward":
         trained.act("surprise.choose", source)
         means[source] = fmean(trained.surprise.reading().surprises)
-    assert means["held"] < trained.learner.counting < trained.learner.guessing < means["backward"]
+    assert means["held"] < trained.learner.counting.pairs
+    assert means["backward"] > trained.learner.guessing
 
 
 def test_on_two_pages_it_recites_and_its_losses_part(trained):
@@ -97,7 +100,8 @@ def test_on_two_pages_it_recites_and_its_losses_part(trained):
     trained.work()
     result = trained.recite.results["page"]
     assert trained.two_pages.finding.option == "up"
-    assert result.history[-1].train_loss < 0.3 and result.history[-1].test_loss > 4
+    best = min(moment.test_loss for moment in result.history)
+    assert result.history[-1].train_loss < 0.3 and result.history[-1].test_loss > best + 1
     assert result.sample.copied_share > 0.6
     assert 24 < trained.recite.reciter.knob_count / 3000 < 48  # "dozens for every letter"
     assert trained.knobs == knobs
@@ -106,7 +110,7 @@ def test_on_two_pages_it_recites_and_its_losses_part(trained):
 
 def test_the_lead_passes_to_a_bigger_model():
     visit, leaders = Visit(letters=None), []
-    for lap in 1, 2:
+    while len(set(leaders)) < 2 and (lap := len(leaders) + 1) <= 4:  # "a few more times"
         visit.act("race.train")
         visit.work(knobs_a_second=3e6)
         leaders.append(list(SIZES).index(visit.race.winner()))
@@ -124,9 +128,11 @@ def test_the_formula_gives_the_published_sizes():
     assert knobs == ["1.56 billion", "175 billion"]
 
 
-@pytest.fixture(scope="module")
-def tuned():
+@pytest.fixture(scope="module", params=range(3))
+def tuned(request):
+    """The page's seed is 0."""
     visit = Visit()
+    visit.assistant.schooling = Schooling(request.param)
     visit.act("assistant.teach", "read")
     visit.work()
     assert list(visit.assistant.replies) == ["read"]
@@ -157,9 +163,22 @@ def test_after_tuning_it_answers_even_about_dragons_that_it_was_not_tuned_on(tun
     assert tuned.assistant.reply("tuned", "Ivy", "home").text == "It lives in the cave."
 
 
+def test_it_makes_up_a_strangers_story_before_any_tuning(tuned):
+    assert verdicts(tuned, "read", dragons.STRANGERS, ["story"]) == {"made up"}
+    assert "Kestrel, Lark|2 of 2 made up" in re.sub(
+        r"\|+", "|", words(tuned.assistant.marks(), "|")
+    )
+
+
+def test_a_chance_is_given_in_plain_words(tuned):
+    tuned.act("assistant.ask:dragon", "Ash")
+    assert "Every word had a chance of 99% or more" in tuned.assistant.answers()
+
+
 def test_about_a_stranger_it_makes_an_answer_up(tuned):
     assert verdicts(tuned, "tuned", dragons.STRANGERS) == {"made up"}
-    assert tuned.assistant.reply("tuned", "Kestrel", "home").chance > 0.9  # and as smoothly
+    chance = tuned.assistant.reply("tuned", "Kestrel", "home").chance
+    assert chance > (0.5 if tuned.assistant.schooling.seed else 0.9)  # as the caption says
     tuned.act("stranger.run")
     assert tuned.stranger.finding.option == "made up"
     assert "Made up: the book never says" in words(tuned.assistant.answers())

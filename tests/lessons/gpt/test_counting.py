@@ -9,16 +9,9 @@ import pytest
 
 from fogwalk import passages
 from fogwalk.lessons.gpt.counting import DISCOUNTS, LONGEST, counting_losses
+from fogwalk.ui.slicing import finish
 
 KINDS = 5
-
-
-def counted(learned, held):
-    work = counting_losses(learned, held, KINDS)
-    with pytest.raises(StopIteration) as done:
-        while True:
-            next(work)
-    return done.value.value
 
 
 def die(tokens, before):
@@ -57,4 +50,4 @@ def test_both_losses_are_those_of_their_definitions(seed):
     ]
     blend = [chances[answer] for chances, answer in dies]
     wanted = [fmean(-math.log(chance) for chance in chances) for chances in (grid, blend)]
-    assert counted(learned, held) == pytest.approx(wanted)
+    assert finish(counting_losses(learned, held, KINDS)) == pytest.approx(wanted)

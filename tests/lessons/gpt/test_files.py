@@ -1,11 +1,15 @@
 """Texts and models in and out."""
 
+import json
+
 import pytest
 
 from fogwalk import GPT, Tokenizer
 from fogwalk.language import folders, saving
+from fogwalk.lessons.gpt.samples import Sample
+from fogwalk.lessons.gpt.saved import progress_of
 from harness.controls import words
-from harness.gpt_page import Visit
+from harness.gpt_page import Visit, the_plays
 
 FRENCH = "Où est passé l’été ? Il était déjà très tard, à côté de la forêt.\n" * 20
 CHINESE = "学而时习之，不亦说乎？有朋自远方来，不亦乐乎？🙂\n" * 40
@@ -38,7 +42,31 @@ def test_a_guessed_encoding_is_shown_with_how_the_text_begins():
     visit.open("mine.txt", FRENCH.encode("cp1252"))
     assert visit.learner.text.content == FRENCH
     source = words(visit.reloaded().train.source())
-    assert f"read as {visit.learner.text.guessed}. It begins “Où est passé l’été" in source
+    assert f"read as {visit.learner.text.encoding}. It begins “Où est passé l’été" in source
+
+
+def test_a_wrong_guess_can_be_corrected_even_after_a_reload():
+    visit = Visit()
+    visit.open("mine.txt", ("It was a café.\n" * 60).encode() + b"\xff" + b"The end.\n")
+    visit = visit.reloaded()
+    assert 'aria-label="Encoding"' in visit.train.source()
+    visit.act("train.read_as", "Windows-1251")
+    assert "cafГ©" in visit.learner.text.content
+    visit.act("train.read_as", "utf-8")
+    assert visit.learner.text.content.endswith("café.\n�The end.\n") and len(visit.kept()) == 1
+    assert "1 byte was unreadable" in visit.reloaded().train.source()
+
+
+def test_the_last_model_can_go_on_with_another_text():
+    visit = Visit().train_to(100)
+    visit.act("train.paste", the_plays()[50_000:53_000].decode() + "é")
+    untrained = visit.learner.test_loss
+    assert "Go on training it" in visit.train.source()
+    visit.act("train.go_on")
+    assert visit.learner.test_loss < untrained - 1 and not visit.learner.voice.unknown("é")
+    assert len(visit.kept()) == 2 and "after another text" in visit.kept()[0]
+    assert "still random" not in visit.reloaded().train.status()
+    assert visit.reloaded().train_to(25).knobs == visit.train_to(25).knobs
 
 
 @pytest.mark.parametrize(
@@ -48,11 +76,11 @@ def test_a_guessed_encoding_is_shown_with_how_the_text_begins():
         ("a.txt", b"", None, "empty"),
         ("a.txt", b"a" * 5000, None, "only 'a' repeated"),
         ("a.txt", b"%PDF-1.7" + bytes(900), None, "a PDF"),
-        ("a.docx", b"PK\x03\x04" + bytes(900), None, "a Word document"),
+        ("a.docx", b"PK\x03\x04" + bytes(900), None, "Word document"),
         ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, None, "not plain text"),
         ("a.txt", b"never read", 11_000_000, "limit is 10 MB"),
         ("a.zip", b"PK\x03\x04", None, "whole zip"),
-        ("a.zip", folders.zipped({"notes.txt": b"hello"}), None, "no config.json"),
+        ("a.zip", folders.zipped({"notes.txt": b"hello"}), None, "Unzip it"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -73,6 +101,52 @@ def test_a_saved_model_opens_in_the_library_and_carries_on_here(trained, tmp_pat
     assert not elsewhere.open("my-gpt.zip", path.read_bytes())
     assert "can recite" in trained.train.source() and "recite" not in elsewhere.train.source()
     assert elsewhere.train_to(50).knobs == Visit().train_to(50).knobs
+
+
+@pytest.mark.parametrize("letters", [40_000, 30_000], ids=["with its text", "without"])
+def test_a_saved_model_opens_with_its_chart_and_samples(trained, letters):
+    visit = Visit(letters=letters)
+    visit.open("my-gpt.zip", trained.saved())
+    for view in "train.curves", "train.axes", "train.readouts", "timeline.earlier":
+        assert visit.shown()[view] == trained.shown()[view]
+
+
+def test_a_download_leaves_out_the_samples_that_quote_the_text():
+    visit = Visit()
+    visit.open("mine.txt", FRENCH.encode())
+    visit.train_to(25).learner.samples[25] = Sample(FRENCH[:80], [[0, 80]])
+    notes = json.loads(folders.unzipped(visit.saved())["training.json"])["notes"]
+    assert [step for step, *_ in notes["progress"]["samples"]] == [0]
+
+
+@pytest.mark.parametrize("damage", [None, "x", -1, 1e400, [[]], [[1, "a", 2]], [[0, 1, 1e400]]])
+def test_a_damaged_chart_does_not_keep_a_model_from_opening(trained, damage):
+    files, visit = folders.unzipped(trained.saved()), Visit()
+    for field in progress_of(trained.learner):
+        training = json.loads(files["training.json"])
+        training["notes"]["progress"][field] = damage
+        damaged = files | {"training.json": json.dumps(training).encode()}
+        assert not visit.open("my-gpt.zip", folders.zipped(damaged))
+        assert visit.knobs == trained.knobs and visit.train.axes() and visit.train.curves()
+
+
+@pytest.mark.parametrize("text", [FRENCH, FRENCH[:-1], FRENCH + "\n"], ids=["same", "less", "more"])
+def test_a_models_own_text_starts_no_other_even_if_its_last_line_end_differs(text):
+    author, friend = Visit(), Visit()
+    author.open("mine.txt", FRENCH.encode())
+    friend.open("my-gpt.zip", author.train_to(25).saved())
+    assert "already has that text" in author.open("mine.txt", text.encode())
+    assert not friend.open("mine.txt", text.encode())
+    assert friend.train_to(50).knobs == author.train_to(50).knobs
+
+
+def test_a_text_that_is_not_quite_the_saved_models_is_pointed_out():
+    author, friend = Visit(), Visit()
+    author.open("mine.txt", FRENCH.encode())
+    friend.open("my-gpt.zip", author.train_to(25).saved())
+    said = friend.open("mine.txt", FRENCH.replace("\n", "\n\n", 1).encode())
+    assert "not the text that “my-gpt.zip” was trained on" in said
+    assert "Go on training it" in friend.train.source()
 
 
 @pytest.mark.parametrize("folder", ["my-gpt/", "my-gpt\\"])
@@ -102,6 +176,7 @@ def test_a_model_without_its_text_writes_and_trains_again_once_it_has_it():
     assert len(friend.written()) == 240 and friend.shown()
     friend.act("train.train")
     assert "without its text" in friend.train.alert()
+    assert "without its text" in friend.train.why_not() and not friend.train.training
     friend.open("again.txt", FRENCH.encode())
     assert friend.train_to(50).knobs == author.train_to(50).knobs
 

@@ -1,13 +1,11 @@
-"""The reader's model: pausing, failing, settings, and never losing it."""
+"""The reader's model: pausing, failing, finishing and settings."""
 
 import pytest
 
 from fogwalk.language.recipe import TextRun
-from fogwalk.lessons.gpt.lent import LATEST_MODEL, readers_model
-from fogwalk.lessons.gpt.shelf import CARD, FILES, MOST_KEPT
-from fogwalk.ui.store import Store
+from fogwalk.lessons.gpt.samples import Sample
 from harness.controls import words
-from harness.gpt_page import SMALL, Visit
+from harness.gpt_page import SMALL, Visit, the_plays
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +24,7 @@ def test_pauses_and_reloads_change_nothing(unbroken):
     assert visit.knobs == unbroken.knobs
     assert visit.learner.history == unbroken.learner.history
     assert visit.learner.samples == unbroken.learner.samples
-    assert visit.reloaded(link="").train.readouts() == unbroken.train.readouts()
+    assert visit.reloaded("train").train.readouts() == unbroken.train.readouts()
 
 
 def test_a_pause_between_tests_shows_the_loss_of_the_knobs_as_they_stand():
@@ -74,85 +72,49 @@ def test_after_a_rate_that_creeps_up_to_a_wreck_a_lower_one_learns():
 
 
 def test_a_run_ends_and_can_be_extended():
-    visit = Visit()
-    visit.learner.goal = 60
+    visit = Visit(link=f"{SMALL}&steps=60")
     visit.act("train.train")
     visit.work()
     assert visit.train.status().startswith("Finished") and max(visit.learner.samples) == 60
-    opened = Visit()
-    opened.open("my-gpt.zip", visit.saved())
-    opened.learner.goal = 60
-    assert "Train again" in opened.train.status()  # with no training loss to set beside the other
     visit.train_to(100)
     assert "Step 100 of 4,060" in visit.reloaded().train.progress()
+    assert "of 60" in visit.bring_back(", 60 steps").train.progress()  # as it was when it ended
+
+
+@pytest.mark.parametrize(("lead", "verb"), [(0.1, "beats"), (0, "ties with"), (-0.1, "loses to")])
+def test_the_end_says_how_it_did_against_the_best_counting(lead, verb):
+    visit = Visit(link=f"{SMALL}&steps=25").train_to(25)
+    learner = visit.learner
+    learner.counting = learner.counting._replace(best=learner.test_loss + lead)
+    assert f"it {verb} the best counting" in visit.train.status()
+    assert "best counting" in visit.train.axes() and "the grid" in visit.train.axes()
+
+
+def test_the_bigger_model_trains_at_one_press_and_carries_on_at_another():
+    visit = Visit().train_to(25)
+    visit.act("train.train_bigger")
+    learner = visit.learner
+    assert visit.train.training and visit.host.link == "blocks=3&width=96&steps=8000"
+    visit.act("train.train_bigger")
+    assert visit.learner is learner and "25 steps" in visit.kept()[0]
+
+
+@pytest.mark.parametrize(("knobs_a_second", "is_slow"), [(3e7, False), (1e6, True)])
+def test_a_slow_device_is_offered_part_3s_model(knobs_a_second, is_slow):
+    visit = Visit()
+    visit.act("train.train")
+    visit.work(lambda: visit.learner.now.age > 10, knobs_a_second)
+    assert ("part 3’s trained model" in visit.train.offer()) == is_slow
 
 
 def test_another_figure_borrows_the_cores_and_gives_them_back(unbroken):
     visit = Visit()
     visit.act("train.train")
     visit.act("race.train")
-    assert "waiting" in visit.train.status()
+    assert "waiting" in visit.train.why_not()
     visit.act("race.pause")
     visit.work(lambda: visit.learner.now.age == 100)
     assert visit.knobs == unbroken.knobs
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        ("train.reset",),
-        ("train.set:width", "32"),
-        ("train.set:tokens", "pieces"),
-        ("train.paste", "one fish, two fish. " * 50),
-        ("train.follow_link", f"#{SMALL}&seed=3"),
-    ],
-)
-def test_whatever_replaces_a_model_leaves_a_way_back(unbroken, change):
-    visit = Visit().train_to(50)
-    visit.act(*change)
-    assert visit.learner.now.age == 0 and "Bring the last model back" in visit.train.source()
-    visit = visit.reloaded()
-    [key] = visit.studio.shelf.others()
-    visit.act("own.bring_back", key)
-    assert visit.host.link == SMALL
-    assert visit.train_to(100).knobs == unbroken.knobs
-
-
-def test_two_tabs_on_one_model_end_with_one_each():
-    first = Visit().train_to(25)
-    second = first.reloaded()
-    first.train_to(75)
-    second.train_to(50)
-    first.page.leave()
-    assert sorted(card["steps"] for card in first.studio.shelf.cards().values()) == [50, 75]
-
-
-def test_past_the_limit_the_least_trained_goes_and_deleting_asks_twice():
-    visit = Visit(letters=3000).train_to(50)
-    for _ in range(MOST_KEPT + 1):
-        visit.act("train.reset")
-        visit.train_to(25)
-    cards = visit.studio.shelf.cards()
-    assert sorted(card["steps"] for card in cards.values()) == [25] * (MOST_KEPT - 1) + [50]
-    key = next(iter(visit.studio.shelf.others()))
-    visit.act("own.delete", key)
-    assert visit.store.get(FILES + key)
-    visit.act("own.delete", key)
-    assert not visit.store.get(FILES + key)
-
-
-@pytest.mark.parametrize(("record", "damage"), [(FILES, b"PK"), (CARD, '{"version": 1}')])
-def test_a_damaged_record_is_reported_and_the_page_still_works(record, damage):
-    store = Visit().train_to(25).store
-    store.put(store.names(record)[0], damage)
-    visit = Visit(store, link="")
-    assert "could not be opened" in visit.train.alert() and visit.shown()
-
-
-def test_a_newcomer_stores_nothing():
-    visit = Visit(link="")
-    visit.page.leave()
-    assert visit.store.names() == []
 
 
 def test_a_link_carries_the_settings_and_a_question():
@@ -168,18 +130,23 @@ def test_a_link_carries_the_settings_and_a_question():
     assert visit.learner.now.age == 25
 
 
-def test_part_3_can_borrow_the_model(unbroken):
-    class Lending(Store):
-        async def borrow(self, page, name):
-            return self.get(name) if page == "gpt" else None
+def test_a_link_can_hold_back_the_end_and_a_saved_model_keeps_its_way():
+    visit = Visit(link=f"{SMALL}&holdBack=end").train_to(25)
+    text = visit.learner.text.content
+    [held] = visit.learner.text_run.tokens.held_back
+    assert visit.learner.voice.tokenizer.decode(held) == text[36_000:]
+    usual = Visit()
+    assert len(usual.learner.text_run.tokens.held_back) > 10
+    assert usual.learner.counting != visit.learner.counting
+    usual.open("my-gpt.zip", visit.saved())
+    assert usual.host.link == f"{SMALL}&holdBack=end"
+    assert usual.train_to(50).knobs == visit.train_to(50).knobs
 
-    def borrowed(record):
-        store = Lending()
-        store.put(LATEST_MODEL, record)
-        with pytest.raises(StopIteration) as done:
-            readers_model(store).send(None)
-        return done.value.value
 
-    gpt = borrowed(unbroken.store.get(LATEST_MODEL))
-    assert gpt.chances([1, 2]) == unbroken.learner.voice.chances([1, 2])
-    assert borrowed(None) is None and borrowed(b"damaged") is None
+def test_by_heart_is_said_only_of_a_model_that_copies():
+    visit = Visit(link=f"{SMALL}&steps=100&holdBack=end")
+    visit.act("train.paste", the_plays()[:9000].decode() + "NO WARRANTY (C) 1999, V2.0; " * 35)
+    status = visit.train_to(100).train.status()
+    assert "far apart" in status and "by heart" not in status
+    visit.learner.samples[100] = Sample("x" * 100, [[0, 40]])
+    assert "by heart: 40% of its sample is copied" in visit.train.status()

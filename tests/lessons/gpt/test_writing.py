@@ -9,6 +9,7 @@ import pytest
 from fogwalk.cells.cell import Cell
 from fogwalk.lessons.gpt.examples import EXAMPLES
 from fogwalk.lessons.gpt.samples import COPIED, find_copies
+from fogwalk.ui.slicing import finish
 from harness.cells import finished, lone_cell
 from harness.controls import controls, words
 from harness.gpt_page import Visit, the_plays
@@ -62,6 +63,14 @@ def test_any_prompt_will_do(visit, prompt, note):
     assert len(visit.written()) == 240 and note in visit.write.status() and visit.shown()
 
 
+@pytest.mark.parametrize(("known", "typed"), [("’", "'"), ("'", "’")])
+def test_straight_and_curly_quotes_stand_in_for_each_other(known, typed):
+    visit = Visit()
+    visit.act("train.paste", f"I didn{known}t go.\n" * 60)
+    visit.type("write/prompt", f"didn{typed}t")
+    assert words(visit.write.page()) == f"didn{known}t" and "Left out" not in visit.write.status()
+
+
 @pytest.mark.parametrize("tokens", ["letters", "pieces"])
 def test_what_it_writes_stays_text(tokens):
     visit = Visit(link=f"width=16&blocks=1&tokens={tokens}")
@@ -79,7 +88,7 @@ def test_part_3s_model_writes_under_its_own_name_while_the_readers_trains(visit)
     visit.act("write.write")
     known = set(the_plays().decode().split())
     assert fmean(word in known for word in visit.written().split()) > 0.6
-    assert "not yours" in visit.write.status() and visit.studio.training
+    assert "not yours" in visit.write.status() and visit.train.training
     visit.act("write.choose", "yours")
     assert visit.written() == "" and "not yours" not in visit.write.status()
 
@@ -98,11 +107,7 @@ def test_the_copies_are_those_that_a_plain_search_finds(seed):
     text = "x".join(
         source[(at := dice.randrange(1900)) : at + dice.randrange(60)] for _ in range(9)
     )
-    with pytest.raises(StopIteration) as done:
-        work = find_copies(text, source)
-        while True:
-            next(work)
-    found = [text[start:end] for start, end in done.value.value]
+    found = [text[start:end] for start, end in finish(find_copies(text, source))]
     assert found == [part for part in text.split("x") if len(part) >= COPIED]
 
 
@@ -119,7 +124,7 @@ def test_the_cell_learns_its_rhyme_but_not_with_a_short_context():
 @pytest.mark.parametrize("seed", range(2))
 def test_nothing_breaks_in_any_order(seed):
     dice, visit = Random(seed), Visit(letters=70_000)
-    plain = "write.write write.one_more passage.another train.extend train.save own.use_plays"
+    plain = "write.write write.one_more passage.another train.save own.use_plays"
     fixed = [[(address,)] for address in plain.split()]
     fixed += [[("write.move", -1)], [("write.look", "77")], [("train.paste", "to be or not " * 70)]]
     for _ in range(9):

@@ -11,6 +11,8 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple, TypeVar
 
+from ...engine.safetensors import checksum
+from ...language.recipe import TextRun
 from ...ui.slicing import Work
 from .voice import surprise
 
@@ -53,6 +55,18 @@ class Blend:
             return chance
         times = self.counts.get(run, 0)
         return (times - DISCOUNTS[min(times, 3)] + self.spare[run[:-1]] * chance) / total
+
+
+def name_of(run: TextRun) -> str:
+    """All that its counting rests on."""
+    vocabulary = checksum(b" ".join(run.gpt.tokenizer.vocabulary))
+    return f"{run.text_checksum} {vocabulary} {run.recipe.hold_back} {run.gpt.context}"
+
+
+def counting_on(run: TextRun) -> Work[Counting]:
+    yield from run.read()
+    learned = array("i", b"".join(run.tokens.learned))
+    return (yield from counting_losses(learned, run.held_back, len(run.gpt.tokenizer)))
 
 
 def counting_losses(learned: Sequence[int], held: Sequence[Passage], kinds: int) -> Work[Counting]:

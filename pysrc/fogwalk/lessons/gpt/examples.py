@@ -46,4 +46,4 @@ ELSEWHERE = """\
 from transformers import pipeline
 
 write = pipeline("text-generation", "my-gpt")
-print(write("ROMEO:", max_new_tokens=50)[0]["generated_text"])"""
+print(write("")[0]["generated_text"])"""

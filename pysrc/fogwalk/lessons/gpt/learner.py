@@ -2,44 +2,54 @@
 
 import math
 from array import array
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from operator import attrgetter
-from typing import NamedTuple, cast
+from typing import NamedTuple, Self
 
-from ...compiler import flat
+from ...compiler import flat, worse_than_guessing
+from ...engine.safetensors import checksum
 from ...language.byte_pairs import learn_merges
+from ...language.gpt import GPT
 from ...language.limits import count_knobs
-from ...language.reading import Reader
 from ...language.recipe import Recipe, TextRun
-from ...language.stages import Stages
 from ...language.texts import check_text
 from ...language.tokenizer import SINGLE_BYTES, BytePairs, Tokenizer
+from ...language.words import as_bytes
 from ...training.checkpoint import with_snapshot
 from ...training.history import Moment
 from ...training.run import Run, Stretch
 from ...ui.figure import Redraw
 from ...ui.host import Host
-from ...ui.slicing import Job, Work, until
+from ...ui.slicing import Job, Work
+from .counting import Counting
 from .samples import Sample, write_sample
-from .voice import Voice, surprise
+from .voice import Voice
 
 MOST_KNOBS = 2_000_000
-WORSE_THAN_GUESSING = 1.5  # times: a batch that does so badly has blown up
 # Only the last step is tested on all that is held back. The others take passages at even gaps:
 # few while the loss falls fast, and then enough to be within about 0.01.
 ROUGH_TEST, CLOSE_TEST, STEEP_STEPS = 128, 600, 600
 BYTES_FOR_PIECES = 150_000  # pieces are learned from this much, taken from all over the text
-MOST_COUNTED = 1_500_000  # tokens
-SHORT_WORK = 4000  # tokens to go through between pauses
+PLAYS = "Shakespeare’s plays"
 
 
 class Text(NamedTuple):
     name: str
     content: str
-    guessed: str = ""  # the encoding that its file was read as, if that is in doubt
+    encoding: str = ""  # that its file was read as, if that was in doubt
+    unreadable: int = 0  # bytes of that file
+    original: bytes = b""  # the file, so that it can be read another way
+
+    def matching(self, wanted: str | None) -> "Text | None":
+        """With that checksum, if need be by mending the last line ends, which editors change."""
+        ends = (self.content.rstrip("\n") + "\n" * count for count in range(3))
+        same = (x for x in chain([self.content], ends) if x and checksum(as_bytes(x)) == wanted)
+        return next((self._replace(content=content) for content in same), None)
+
+    def is_kept_by(self, other: "Text") -> bool:
+        return (self.original or self.content) == (other.original or other.content)
 
 
 class GptRun(Run):
@@ -50,7 +60,7 @@ class GptRun(Run):
     def __init__(self, text_run: TextRun) -> None:
         gpt, self.text_run, self.goal = text_run.gpt, text_run, text_run.recipe.steps
         self.guessing = math.log(len(gpt.tokenizer))  # the loss of giving all an equal chance
-        self.worst_loss = WORSE_THAN_GUESSING * self.guessing
+        self.worst_loss = worse_than_guessing(len(gpt.tokenizer))
         self.tests: list[list[bytes]] = []  # rough, close and whole
         start = Moment(text_run.optimizer.steps, knobs=flat(gpt.parameters()))
         super().__init__(gpt, lambda: text_run.trainer, past=[start])
@@ -104,22 +114,34 @@ class GptRun(Run):
 class Learner(GptRun):
     def __init__(self, host: Host, text: Text, text_run: TextRun) -> None:
         super().__init__(text_run)
-        self.text, gpt = text, text_run.gpt
+        self.text = text
         self.touch: Callable[[Redraw], None] = lambda redraw: None
         self.tokens = 0  # trained on so far
-        self.counting: float | None = None  # the loss of counting which token follows which
+        self.went_on = False  # from a model that was trained on another text
+        self.counting: Counting | None = None
         self.samples: dict[int, Sample] = {}
         self.unsampled: list[Voice] = []
         self.sampling, self.testing = Job(host), Job(host)
-        knobs = array("f", self.now.knobs).tobytes()
-        self.latest = Voice(Reader(gpt), Stages(gpt, ["chances"]), knobs, self.now.age)
+        self.latest = Voice.of(text_run.gpt, self.now.age)
         self.voice = self.latest  # it changes less often: with each sample, and on a pause
 
-    def get_ready(self) -> Work[None]:
-        yield from until(self.voice.reader.prepare)
-        yield from until(self.voice.stages.prepare)
+    @property
+    def is_blank(self) -> bool:
+        """Its knobs are as random as they began."""
+        return not self.now.age and not self.went_on
+
+    def get_ready(self) -> Work[Self]:
+        yield from self.voice.prepare()
         if not self.samples or (self.finished and self.now.age not in self.samples):
             yield from self.sample(self.voice)
+        return self
+
+    def follow_recipe(self, recipe: Recipe) -> None:
+        """Take up its rate and its steps."""
+        run, self.goal = self.text_run, recipe.steps
+        run.recipe = recipe
+        run.optimizer.rate, run.optimizer.schedule = recipe.full_rate(), recipe.schedule()
+        self.go_to(self.now)  # a blow-up goes back no further than this
 
     def rest(self) -> None:
         """Bring what is shown of it up to date. That compiles it, so Train starts at once."""
@@ -178,7 +200,7 @@ def new_run(text: str, recipe: Recipe, like: TextRun | None = None) -> Work[Text
     """`TextRun.start` with pauses. If `like` has the same tokens, they are not cut again."""
     cut_by = attrgetter("pieces", "hold_back", "context")
     if like and (like.text, cut_by(like.recipe)) == (text, cut_by(recipe)):
-        tokenizer = cast(Tokenizer, like.gpt.tokenizer)
+        tokenizer = like.gpt.tokenizer
     else:
         like = None
         check_text(text)
@@ -186,11 +208,7 @@ def new_run(text: str, recipe: Recipe, like: TextRun | None = None) -> Work[Text
         learned = "".join(recipe.split(text).learned)
         pieces = recipe.pieces and (yield from learn_pieces(learned, recipe.pieces))
         tokenizer = pieces or Tokenizer.letters(text)
-    if count_knobs(len(tokenizer), recipe.context, recipe.width, recipe.blocks) > MOST_KNOBS:
-        raise ValueError(
-            f"With {len(tokenizer):,} different tokens, this model would pass the page’s limit of "
-            f"{MOST_KNOBS:,} knobs. Choose pieces, or a smaller width."
-        )
+    check_knobs(recipe, len(tokenizer))
     yield None
     gpt = recipe.model(tokenizer)
     run = TextRun(text, recipe, gpt, recipe.optimizer(gpt))
@@ -198,6 +216,26 @@ def new_run(text: str, recipe: Recipe, like: TextRun | None = None) -> Work[Text
         run.tokens, run.encoding = like.tokens, like.encoding
     yield from run.read()
     return run
+
+
+def run_after(earlier: GPT, text: str, recipe: Recipe) -> Work[TextRun]:
+    """The earlier model's knobs, at the start of a run on another text."""
+    check_text(text)
+    recipe = recipe.with_sizes_of(earlier)
+    check_knobs(recipe, len(earlier.tokenizer) + len(earlier.tokenizer.unknown(text)))
+    yield None
+    gpt = recipe.model_after(earlier, text)
+    run = TextRun(text, recipe, gpt, recipe.optimizer(gpt))
+    yield from run.read()
+    return run
+
+
+def check_knobs(recipe: Recipe, vocabulary: int) -> None:
+    if count_knobs(vocabulary, recipe.context, recipe.width, recipe.blocks) > MOST_KNOBS:
+        raise ValueError(
+            f"With {vocabulary:,} different tokens, this model would pass the page’s limit of "
+            f"{MOST_KNOBS:,} knobs. Choose pieces, or a smaller width."
+        )
 
 
 def learn_pieces(text: str, size: int) -> Work[Tokenizer]:
@@ -208,21 +246,3 @@ def learn_pieces(text: str, size: int) -> Work[Tokenizer]:
         pieces.append(left + right)
         yield None
     return BytePairs(pieces)
-
-
-def counting_loss(run: TextRun) -> Work[float]:
-    """Part 2's grid of which token follows which, with every count starting at 1."""
-    learned, held = ([*islice(chain(*part), MOST_COUNTED)] for part in run.tokens)
-    kinds, total = len(run.gpt.tokenizer), 0.0
-    pairs: Counter[tuple[int, int]] = Counter()
-    firsts: Counter[int] = Counter()
-    for start in range(0, len(learned), SHORT_WORK):
-        tokens = learned[start : start + SHORT_WORK + 1]
-        pairs.update(pairwise(tokens))
-        firsts.update(tokens[:-1])
-        yield None
-    for start in range(0, len(held), SHORT_WORK):
-        for pair, times in Counter(pairwise(held[start : start + SHORT_WORK + 1])).items():
-            total += times * surprise((pairs[pair] + 1) / (firsts[pair[0]] + kinds))
-        yield None
-    return total / (len(held) - 1)

@@ -8,7 +8,7 @@ from .examples import EXAMPLES
 from .figures.assistant import Assistant
 from .figures.own import Own
 from .figures.passage import Passage
-from .figures.race import Race
+from .figures.race import SizeRace
 from .figures.recite import Recite
 from .figures.scale import ToScale
 from .figures.surprise import Surprise
@@ -21,7 +21,7 @@ from .studio import Studio
 def make_page(host: Host) -> Page:
     studio = Studio(host)
     train, write = Train("train", studio), Write(studio)
-    recite, race, assistant = Recite(host), Race(host), Assistant(host)
+    recite, race, assistant = Recite(host), SizeRace(host), Assistant(host)
     return Page(
         host,
         {

@@ -10,26 +10,28 @@ SAMPLES = {
         ":i;hfXCynVCfOYId&HysIsIwjOD\n"
     ),
     100: (
-        "Cis memo aser\n"
-        "On wp Unthe amed cece the yoanghonos, theicer;\n"
-        "Sis merd m ary ilfus: cithe ow thoushe athand, ore,\n"
-        "I ousmomos T th, h bildon, and atharo I t she wor pfhel fsomomus,\n"
+        "Bnl'lenic t t isdro I we h beald il the yoamllshisarst, I te misandind,\n"
+        "Ant, beveit murd mu touss, h thand flllial, titmere F t aracee dme iame atharo Das "
+        "sindut bond o dst t wnd Bu tshattheamare"
     ),
     800: (
-        "PRCEONICCLET:\n"
-        "O wold wing heard me the your to the us of the right;\n"
-        "But true my my my lany\n"
-        "propsein the me: prial protils' a shall\n"
-        "Caent he heall for a see, as me, mus.\n"
+        "SLANDO:\n"
+        "\n"
+        "QUE ROKE:\n"
+        "And en hear for the you sould it: he for son my me a sween, thou with way.\n"
+        "\n"
+        "POOLA:\n"
+        "He hear.\n"
+        "\n"
+        "CAPUSSICK:\n"
     ),
     4000: (
-        "SIR TOBY BELCH:\n"
-        "Will you are harm I migniend. I this me grace.\n"
+        "SILVIUS:\n"
+        "Why lord.\n"
         "\n"
-        "JULIET:\n"
-        "To keep the wind. And the have me in that one.\n"
-        "\n"
-        "ROMEO:\n"
-        "But be his lady but ribalt the words in a worself father,\n"
+        "LUCETTA:\n"
+        "Give Our duty too the virth that she some\n"
+        "Antonious them me, Antony of the leave,\n"
+        "And this speak enough a present as boughtenish\n"
     ),
 }

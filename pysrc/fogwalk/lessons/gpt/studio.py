@@ -3,31 +3,24 @@
 from asyncio import Lock
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from itertools import chain
 from time import perf_counter
 
-from ...engine.safetensors import checksum
-from ...language import folders, saving
+from ...language import folders
 from ...language.recipe import Recipe
-from ...language.words import as_bytes
 from ...ui.asked import question_in, with_question
 from ...ui.figure import Redraw
 from ...ui.host import Host
-from ...ui.refusal import Refusal
-from ...ui.slicing import Job, Work, in_slices
+from ...ui.refusal import Refusal, quoted
+from ...ui.slicing import Job, Work, finish, in_slices
 from ...ui.training_figure import TrainingFigure
-from .learner import Learner, Text, counting_loss, new_run
-from .settings import (
-    DEFAULTS,
-    STEPS,
-    Settings,
-    keys_in,
-    nearest_settings,
-    read_settings,
-    write_link,
-)
-from .shelf import CURRENT, Guest, Shelf, card_of, opened, wanted_text
+from ...ui.work import Card, Files
+from .counting import Counting, counting_on, name_of
+from .keeping import CURRENT, Keeper
+from .learner import Learner, Text, new_run, run_after
+from .saved import DAMAGE, Guest, opened, wanted_text
+from .settings import DEFAULTS, Settings, keys_in, read_settings, settings_in, write_link
 
-PLAYS = "Shakespeare’s plays"
 SAVE_SECONDS = 3  # and ten more for each million knobs
 
 
@@ -37,28 +30,35 @@ class Studio:
     figure: TrainingFigure  # the one that trains it
 
     def __init__(self, host: Host) -> None:
-        self.host, self.shelf = host, Shelf(host.store)
-        self.settings = DEFAULTS
+        self.host, self.keeper = host, Keeper(host)
+        self.settings = DEFAULTS  # the rate and the steps may be waiting for Train
         self.question = self.notice = ""
-        self.replaced: str | None = None  # the shelf's key for the model that last made way
+        self.replaced: Card | None = None  # the model that last made way
+        self.could_go_on = False  # whether that one could take this one's text
+        self.copied = b""  # the knobs that were last put aside before a change of pace
+        self.counted: dict[str, Counting] = {}
         self.changes: list[str] = []  # what each change that is under way is doing
         self.in_turn = Lock()
-        self.saving, self.saved = Job(self.host), 0.0
+        self.counting, self.saving, self.saved = Job(host), Job(host), 0.0
 
-    async def begin(self, plays: str) -> None:
-        """With the model of the last visit, unless the link asks for another."""
-        self.plays, key = Text(PLAYS, plays), self.host.store.text(CURRENT)
+    async def begin(self, plays: Text) -> None:
+        """With the model of the last visit, unless a new link has a start of its own."""
+        self.plays, link, card = plays, self.host.link, self.keeper.last_in_hand()
+        keys = settings_in(link) or settings_in(self.host.store.text(CURRENT) or "")
+        settings, trouble = read_settings(keys)[0], ""
         try:
-            self.take(await in_slices(self.host, self.from_shelf(key or "")), key)
-        except (ValueError, LookupError, TypeError) as error:
-            self.take(await in_slices(self.host, self.fresh(self.plays, DEFAULTS.recipe())))
-            self.notice = f"Your last model could not be opened. {error}" if key else ""
-        try:
-            await self.follow_link(self.host.link)
-        except Refusal as refusal:
-            self.notice = str(refusal)
-        if not self.host.link:
-            self.show_settings()
+            if card:
+                files = self.host.work.files(card)
+                self.take(await in_slices(self.host, self.from_item(files)), card)
+        except (*DAMAGE, Refusal) as error:
+            card, trouble = None, f"Your last model could not be opened. {error}"
+        if not card:
+            self.take(await in_slices(self.host, self.fresh(plays, settings.recipe())), None)
+        if settings_in(link) and settings.has_model_of(self.settings):
+            self.settings = settings
+        await self.follow_link(link)
+        self.notice = self.notice or trouble
+        self.save()
 
     @property
     def identity(self) -> list[object]:
@@ -66,50 +66,26 @@ class Studio:
         run = self.learner.text_run
         return [run.text_checksum, self.learner.knob_count, len(run.gpt.tokenizer), run.recipe.seed]
 
-    # Training
-
-    def extend(self) -> None:
-        self.require_text()
-        learner, run = self.learner, self.learner.text_run
-        learner.goal = max(learner.goal, learner.now.age) + STEPS
-        run.recipe = run.recipe._replace(steps=learner.goal)
-        run.optimizer.schedule = run.recipe.schedule()
-        self.figure.suspend()
-        self.figure.resume()
-        self.heard(Redraw.GROUP)
-
-    def require_text(self) -> None:
-        if isinstance(self.learner, Guest):
-            raise Refusal(
-                "This model came without its text, so it can write but not train. Open the text "
-                "that it was trained on to carry on, or press Reset to start a new one."
-            )
+    # Saving
 
     def heard(self, redraw: Redraw) -> None:
         self.save_soon()
         self.figure.touch(redraw)
 
     def save_soon(self) -> None:
-        training = self.figure.training
-        gap = SAVE_SECONDS + self.learner.knob_count / 1e5 if training else 0
-        if perf_counter() >= self.saved + gap and not self.is_untouched:
+        gap = SAVE_SECONDS + self.learner.knob_count / 1e5 if self.figure.training else 0
+        if perf_counter() >= self.saved + gap:
             self.saved = perf_counter()
-            self.saving.start(self.shelf.put_up(self.learner, training))
+            self.saving.start(self.keeper.save(self.learner))
 
     def save(self) -> None:
         """At once."""
         self.saving.drop()
-        if not self.is_untouched:
-            for _ in self.shelf.put_up(self.learner):
-                pass
-            self.shelf.lend()
+        finish(self.keeper.save(self.learner))
 
-    @property
-    def is_untouched(self) -> bool:
-        """As a newcomer finds it, so there is nothing to store."""
-        learner = self.learner
-        is_default = learner.text == self.plays and learner.text_run.recipe == DEFAULTS.recipe()
-        return is_default and not learner.now.age and not self.shelf.key
+    def set_aside(self) -> None:
+        self.saving.drop()
+        self.replaced, self.could_go_on = self.keeper.set_aside(self.learner), False
 
     # Other models
 
@@ -124,6 +100,7 @@ class Studio:
             async with self.in_turn:
                 yield
         except (ValueError, MemoryError) as error:
+            self.settings = Settings.of(self.learner.text_run.recipe)
             raise Refusal(str(error) or "There is not enough memory for that.") from None
         finally:
             self.changes.remove(doing)
@@ -131,95 +108,125 @@ class Studio:
                 self.show_settings()
                 self.figure.resume()
 
-    async def replace(self, making: Work[Learner], key: str | None = None) -> None:
-        """The old model goes on the shelf, and only once the new one is sure to work."""
+    async def replace(self, making: Work[Learner], card: Card | None = None) -> None:
+        """The old model stays in My work, and makes way only once the new one is sure to work."""
         learner = await in_slices(self.host, making)
+        old = self.learner
+        self.set_aside()
+        self.take(learner, card)
         self.save()
-        earlier = self.shelf.key
-        self.host.store.put(CURRENT, key)
-        self.take(learner, key)
-        self.save()
-        self.shelf.tidy(earlier, checksum(as_bytes(self.plays.content)))
-        self.replaced = earlier if earlier in self.shelf.others() else None
+        self.could_go_on = learner.is_blank and not old.is_blank and old.text != learner.text
+        if self.replaced and old.is_blank and old.text.is_kept_by(learner.text):
+            self.host.work.erase(self.replaced)
+            self.replaced = None
 
-    def take(self, learner: Learner, key: str | None = None) -> None:
+    def take(self, learner: Learner, card: Card | None) -> None:
         self.learner, learner.touch = learner, self.heard
-        self.shelf.hold(key if key in self.shelf.cards() else None, card_of(learner))
+        self.keeper.take_up(learner, card)
         if len(self.changes) <= 1:  # a later change may have chosen others
-            self.settings = nearest_settings(learner.text_run.recipe)
-        self.figure.trouble = ""
+            self.settings = Settings.of(learner.text_run.recipe)
+        self.figure.trouble, self.copied = "", b""
+        learner.counting = learner.counting or self.counted.get(name_of(learner.text_run))
+        self.counting.start(self.count(learner))
         learner.rest()
+
+    def count(self, learner: Learner) -> Work[None]:
+        if not learner.counting and not isinstance(learner, Guest):
+            run = learner.text_run
+            learner.counting = self.counted[name_of(run)] = yield from counting_on(run)
+            self.figure.touch(Redraw.GROUP)
 
     def fresh(self, text: Text, recipe: Recipe, like: Learner | None = None) -> Work[Learner]:
         run = yield from new_run(text.content, recipe, like.text_run if like else None)
+        return (yield from Learner(self.host, text, run).get_ready())
+
+    def from_item(self, files: Files) -> Work[Learner]:
+        return (yield from self.keeper.open(files).get_ready())
+
+    def from_files(self, files: folders.Files, text: Text) -> Work[Learner]:
+        learner = opened(self.host, files, text)
+        yield from learner.text_run.read() if text.content else ()
+        return (yield from learner.get_ready())
+
+    def going_on(self, card: Card) -> Work[Learner]:
+        earlier = self.keeper.open(self.host.work.files(card)).text_run.gpt
+        text = self.learner.text
+        run = yield from run_after(earlier, text.content, self.settings.recipe())
         learner = Learner(self.host, text, run)
-        same = like.counting if like and like.text_run.tokens is run.tokens else None
-        learner.counting = same or (yield from counting_loss(run))
-        yield from learner.get_ready()
-        return learner
-
-    def from_shelf(self, key: str) -> Work[Learner]:
-        learner = self.shelf.take_down(self.host, key)
-        yield from learner.get_ready()
-        return learner
-
-    def from_files(self, name: str, files: saving.Files, *offered: Text) -> Work[Learner]:
-        """With its text, if that is among those offered, or on the shelf."""
-        wanted = wanted_text(files)
-        cards = (card for card in self.shelf.cards().values() if wanted and card["text"] == wanted)
-        texts = [*offered, *map(self.shelf.text, cards)]
-        text = next((t for t in texts if checksum(as_bytes(t.content)) == wanted), None)
-        learner = opened(self.host, files, text or Text(name, ""))
-        if text:
-            yield from learner.text_run.read()
-            learner.counting = yield from counting_loss(learner.text_run)
-        yield from learner.get_ready()
-        return learner
+        learner.went_on = True
+        return (yield from learner.get_ready())
 
     async def start_over(self, text: Text | None = None) -> None:
         old = self.learner
         text = text or (self.plays if isinstance(old, Guest) else old.text)
-        await self.replace(self.fresh(text, self.settings.recipe(), old))
+        await self.replace(self.fresh(text, self.settings.nearest().recipe(), old))
 
     async def use_text(self, text: Text) -> None:
-        files = self.learner.original if isinstance(self.learner, Guest) else {}
-        if wanted_text(files) == checksum(as_bytes(text.content)):
-            return await self.replace(self.from_files(text.name, files, text))
-        await self.start_over(text)
+        """The text that this model was trained on does not start another."""
+        old = self.learner
+        if not isinstance(old, Guest):
+            if not text.matching(old.text_run.text_checksum):
+                return await self.start_over(text)
+            self.notice = "This model already has that text. To start again, press Reset."
+        elif same := text.matching(wanted_text(old.original)):
+            await self.replace(self.from_files(old.original, same))
+        else:
+            await self.start_over(text)
+            self.notice = (
+                f"That is not the text that {quoted(old.text.name)} was trained on, letter for "
+                "letter. So a new model starts on it."
+            )
 
-    async def use_model(self, name: str, content: bytes, most_bytes: int) -> None:
-        files = folders.unzipped(content, most_bytes)
-        await self.replace(self.from_files(name, files, self.plays))
-
-    async def bring_back(self, key: str) -> None:
-        await self.replace(self.from_shelf(key), key)
+    async def use_model(self, name: str, files: folders.Files) -> None:
+        """With its text, if that is in this browser."""
+        wanted = wanted_text(files)
+        texts = (text.matching(wanted) for text in chain([self.plays], self.keeper.texts()))
+        await self.replace(self.from_files(files, next(filter(None, texts), Text(name, ""))))
 
     # Settings
 
     async def choose(self, settings: Settings) -> None:
-        """A new rate takes hold in the same model. Anything else needs a new one."""
-        self.settings = settings
+        """The rate and the steps can change in the same model. Anything else needs a new one."""
+        self.settings, self.figure.trouble = settings, ""
         async with self.changing("Building the model"):
-            run = self.learner.text_run
-            now = nearest_settings(run.recipe)
-            if now._replace(rate=self.settings.rate) != self.settings:
+            if not self.settings.has_model_of(Settings.of(self.learner.text_run.recipe)):
                 await self.start_over()
-            elif now != self.settings:
-                self.require_text()
-                run.recipe = run.recipe._replace(rate=self.settings.rate)
-                run.optimizer.rate, self.figure.trouble = run.recipe.full_rate(), ""
-                self.learner.go_to(self.learner.now)
+            elif self.learner.is_blank:
+                self.change_pace()
                 self.save()
 
+    def change_pace(self) -> None:
+        """Take up the chosen rate and steps. Either can spoil a model, so a copy is put aside."""
+        learner, now = self.learner, self.learner.text_run.recipe
+        wanted = now._replace(rate=self.settings.rate, steps=self.settings.steps)
+        if wanted == now:
+            return
+        is_risky = wanted.rate != now.rate or learner.finished
+        if is_risky and not learner.is_blank and learner.latest.knobs != self.copied:
+            self.set_aside()
+            self.copied = learner.latest.knobs
+        learner.follow_recipe(wanted)
+
+    async def start_on_plays(self, settings: Settings) -> None:
+        learner = self.learner
+        is_there = learner.text == self.plays and learner.text_run.recipe == settings.recipe()
+        self.figure.halt()
+        self.settings = settings
+        async with self.changing("Building the model"):
+            if not (is_there and learner.is_blank):
+                await self.start_over(self.plays)
+
     async def follow_link(self, link: str) -> None:
-        if keys := keys_in(link):
-            self.question = question_in(link)
-            settings, notice = read_settings(keys)
-            await self.choose(settings)
+        """One that the reader has only come back to, by Back or a reload, changes no model."""
+        self.question = question_in(link) if keys_in(link) else self.question
+        if settings_in(link) and not self.host.has_shown(link):
+            settings, notice = read_settings(keys_in(link))
+            await self.start_on_plays(settings)
             self.notice = notice
+        elif keys_in(link) or not link:
+            self.show_settings()
 
     def show_settings(self) -> None:
-        self.settings = nearest_settings(self.learner.text_run.recipe)
-        link = with_question(write_link(self.settings), self.question)
+        link = with_question(write_link(self.settings.nearest()), self.question)
         if link or keys_in(self.host.link):
             self.host.set_link(link)

@@ -1,15 +1,15 @@
 """A model as it stood at one step, to ask for chances while training moves on."""
 
 import math
-from codecs import getincrementaldecoder
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ...compiler import flat
 from ...language.gpt import GPT
 from ...language.reading import Reader
 from ...language.stages import Stages
-from ...language.tokenizer import Letters, Tokenizer
+from ...language.tokenizer import Tokenizer
 from ...language.writing import opening
 from ...ui.slicing import Work, until
 
@@ -54,19 +54,19 @@ class Voice(NamedTuple):
         return found
 
     def unknown(self, text: str) -> list[str]:
-        return self.tokenizer.unknown(text) if isinstance(self.tokenizer, Letters) else []
+        return self.tokenizer.unknown(self.tokenizer.with_known_quotes(text))
 
     def encode(self, text: str) -> list[int]:
         """Without any letters that it has no token for."""
-        return self.tokenizer.encode(text.translate(dict.fromkeys(map(ord, self.unknown(text)))))
+        left_out = dict.fromkeys(map(ord, self.unknown(text)))
+        return self.tokenizer.encode(self.tokenizer.with_known_quotes(text).translate(left_out))
 
     def opening(self, prompt: str = "") -> list[int]:
         return self.encode(prompt) or opening(self.tokenizer, "")
 
     def spell(self, tokens: Sequence[int]) -> list[str]:
         """Each token's text. A character that takes several tokens goes with the last of them."""
-        decoder = getincrementaldecoder("utf-8")("replace")
-        return [decoder.decode(self.tokenizer.piece(token)) for token in tokens]
+        return list(islice(self.tokenizer.spell(tokens), len(tokens)))
 
 
 def surprise(chance: float) -> float:

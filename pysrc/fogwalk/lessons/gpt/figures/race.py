@@ -35,7 +35,7 @@ class Mark(NamedTuple):
     loss: float
 
 
-class Runner(GptRun):
+class TimedRun(GptRun):
     """Its clock runs only while it takes steps, so compiling and testing cost it nothing."""
 
     def __init__(self, text_run: TextRun) -> None:
@@ -61,7 +61,7 @@ class Runner(GptRun):
             self.marks.append(Mark(round(self.seconds, 3), self.now.age, self.now.test_loss))
 
 
-class Race(TrainingFigure):
+class SizeRace(TrainingFigure):
     needs = ("plays.txt",)
     on_workers, train_label = True, "Race"
     stepper: OnWorkers
@@ -76,7 +76,7 @@ class Race(TrainingFigure):
 
     def begin(self) -> None:
         self.laps = 0
-        self.runners: dict[str, Runner] = {}
+        self.runners: dict[str, TimedRun] = {}
         self.marks: dict[str, list[Mark]] = {}
         self.queue: list[str] = []  # those who have still to run this lap
         self.settled: tuple[int, dict[str, list[Mark]] | None] = 0, None  # at the last lap's end
@@ -121,10 +121,10 @@ class Race(TrainingFigure):
             del self.queue[0]
         self.settled = self.laps, {name: list(marks) for name, marks in self.marks.items()}
 
-    def new_runner(self, name: str) -> Work[Runner]:
+    def new_runner(self, name: str) -> Work[TimedRun]:
         like = next((runner.text_run for runner in self.runners.values()), None)
         recipe = Recipe(LIMITS["steps"], *SIZES[name])
-        runner = Runner(
+        runner = TimedRun(
             (yield from new_run(like.text if like else self.plays.decode(), recipe, like))
         )
         yield from runner.test_here()

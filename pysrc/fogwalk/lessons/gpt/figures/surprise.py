@@ -4,7 +4,6 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from ....draw.tokens import spoken
-from ....language.holding_back import HELD_BACK
 from ....language.texts import tidy
 from ....ui.controls import radios, readout
 from ....ui.figure import Figure, action, drawing, view
@@ -52,10 +51,10 @@ class Surprise(Figure):
     def text(self) -> str:
         if self.source == "yours":
             return tidy(self.studio.host.store.typed(BOX, FIRST_TEXT)[: MOST_LETTERS + 1])
-        whole = self.studio.learner.text.content
-        start = int(len(whole) * (1 - HELD_BACK / 2))
-        start = max(start, whole.find("\n", start, start + 80))
-        excerpt = whole[start : start + EXCERPT].strip()
+        learner = self.studio.learner
+        held_back = learner.text_run.recipe.split(learner.text.content).held_back[-1]
+        start = held_back.find("\n", 0, 80) + 1
+        excerpt = held_back[start : start + EXCERPT].strip()
         return excerpt if self.source == "held" else excerpt[::-1]
 
     def reading(self) -> Reading:
@@ -76,7 +75,8 @@ class Surprise(Figure):
         if not surprises:
             lack = "Type something." if self.source == "yours" else "This model has no text here."
             return tag("p", left_out(voice.unknown(text)) or lack, class_="status")
-        guessing, costs = self.studio.learner.guessing, list(zip(surprises, spelt, strict=True))
+        learner = self.studio.learner
+        guessing, costs = learner.guessing, list(zip(surprises, spelt, strict=True))
         drawn = (
             token(piece, style=f"--strength:{min(cost / guessing / 2, 1):.2f}", title=fixed(cost))
             for cost, piece in costs
@@ -86,7 +86,7 @@ class Surprise(Figure):
         where = f" after “{before[0][-20:]}”" if before else ""
         notes = (
             f"The biggest surprise is {spoken(spelt[worst])}{where}: {fixed(surprises[worst])}. ",
-            "" if voice.steps else "This model is untrained, so everything surprises it alike. ",
+            "This model is untrained, so everything surprises it alike. " * learner.is_blank,
             f"Only the first {MOST_LETTERS} letters are read. " * (len(text) > MOST_LETTERS),
             left_out(voice.unknown(text)),
         )

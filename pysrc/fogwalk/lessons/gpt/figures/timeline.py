@@ -4,7 +4,7 @@ from ....ui.controls import select
 from ....ui.figure import Figure, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import fixed_or_dash
-from ..settings import OPTIONS, Settings
+from ..settings import OPTIONS
 from ..studio import Studio
 from .parts import manuscript, sample_box, with_copies
 
@@ -13,7 +13,9 @@ LABELS = {
     "blocks": "Blocks",
     "width": "Width",
     "rate": "Learning rate",
+    "steps": "Steps",
     "seed": "Seed",
+    "holdBack": "Hold back",
 }
 MOST_LISTED = 11  # samples, before the latest
 
@@ -53,9 +55,7 @@ class Timeline(Figure):
     @view
     def settings(self) -> Html:
         """A link or a saved model may have a value that is not among the usual choices."""
-        studio = self.studio
-        now = studio.settings if studio.changes else Settings.of(studio.learner.text_run.recipe)
         return join(
             select(LABELS[name], f"train.set:{name}", {x: x for x in (*OPTIONS[name], text)}, text)
-            for name, text in now.texts().items()
+            for name, text in self.studio.settings.texts().items()
         )

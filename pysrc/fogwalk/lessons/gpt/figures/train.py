@@ -1,5 +1,7 @@
 """The reader's model as it trains: its controls, and its two losses."""
 
+import json
+import math
 from collections.abc import Iterator
 from time import perf_counter
 
@@ -12,19 +14,31 @@ from ....ui.markup import Html, join, tag
 from ....ui.numbers import counted, fixed, fixed_or_dash
 from ....ui.refusal import quoted
 from ....ui.training_figure import TrainingFigure
+from ....ui.work import Card, Files, Label
 from ...question import Experiment, Finding
-from ..settings import STEPS
-from ..shelf import Guest
+from ..counting import Counting
+from ..keeping import label_of_learner
+from ..learner import PLAYS, Text
+from ..saved import Guest
+from ..settings import BIGGER, STEPS
 from ..studio import Studio
+from ..upgrade import move_old_models
 from .opening import Opening
 from .parts import key, level, loss_frame
 
 LINES = {"loss": "training loss", "dashed": "held-back loss", "dot": "a sample"}
 WIDE_GAP = 0.5  # between the two losses
+MUCH_COPIED = 0.1  # of a sample
+TIE = 0.01  # between the model and the best counting
+USUAL_KNOBS, SLOW_SECONDS = 108_224, 180  # the default model, and how long its run may take
+NO_TEXT = (
+    "This model came without its text, so it can write but not train. Open the text that it was "
+    "trained on to carry on, or press Reset to start a new one."
+)
 
 
 class Train(Opening, TrainingFigure):
-    needs = ("plays.txt",)
+    needs = ("plays.txt", "counted.json")
     on_workers = True
 
     def __init__(self, name: str, studio: Studio) -> None:
@@ -33,18 +47,34 @@ class Train(Opening, TrainingFigure):
         studio.figure = self
 
     def receive(self, name: str, content: bytes) -> None:
-        self.plays = content.decode()
+        if name == "plays.txt":
+            self.plays = Text(PLAYS, content.decode())
+        else:
+            self.studio.counted = {key: Counting(*x) for key, x in json.loads(content).items()}
 
     async def get_ready(self) -> None:
+        move_old_models(self.host)
         await self.studio.begin(self.plays)
 
     def leave(self) -> None:
         self.studio.save()
 
+    def work_label(self) -> Label | None:
+        return label_of_learner(self.studio.learner)
+
+    async def take_back(self, card: Card, files: Files) -> None:
+        studio = self.studio
+        if card != studio.keeper.draft.card:
+            self.halt()
+            async with studio.changing("Fetching that model"):
+                await studio.replace(studio.from_item(files), card)
+
     def plan(self) -> Iterator[object]:
-        if not isinstance(learner := self.studio.learner, Guest):
-            yield from learner.test_here() if not learner.now.age else ()
-            yield learner
+        if isinstance(learner := self.studio.learner, Guest):
+            raise ValueError(NO_TEXT)
+        self.studio.change_pace()
+        yield from learner.test_here() if not learner.now.age else ()
+        yield learner
 
     def resume(self) -> None:
         if not self.studio.changes:  # the last of them calls this again
@@ -60,13 +90,17 @@ class Train(Opening, TrainingFigure):
             self.studio.learner.rest()
             self.studio.save_soon()
 
+    @property
+    def goal(self) -> int:
+        return max(self.studio.settings.steps, self.studio.learner.now.age)
+
     @action
     def train(self) -> None:
         studio = self.studio
         if not studio.changes:
-            studio.require_text()
-            if studio.learner.finished:
-                studio.extend()
+            if not isinstance(studio.learner, Guest) and studio.learner.now.age >= self.goal:
+                studio.settings = studio.settings._replace(steps=self.goal + STEPS)
+                studio.show_settings()
             studio.replaced, studio.notice, studio.saved = None, "", perf_counter()
         super().train()
 
@@ -77,8 +111,11 @@ class Train(Opening, TrainingFigure):
             await self.studio.start_over()
 
     @action
-    def extend(self) -> None:
-        self.studio.extend()
+    async def train_bigger(self) -> None:
+        studio = self.studio
+        if (studio.learner.text, studio.settings) != (studio.plays, BIGGER):
+            await studio.start_on_plays(BIGGER)
+        self.train()
 
     @action
     async def set(self, name: str, text: str) -> None:
@@ -86,19 +123,22 @@ class Train(Opening, TrainingFigure):
 
     @action
     async def follow_link(self, link: str) -> None:
-        self.studio.host.link = link.removeprefix("#")
-        await self.studio.follow_link(link)
+        self.host.link = link.removeprefix("#")
+        await self.studio.follow_link(self.host.link)
 
     def passing_counting(self) -> Experiment:
         def observe() -> Finding | None:
             learner = self.studio.learner
-            if (counting := learner.counting) is None:
-                return Finding(None, "This model came without its text, so nothing can be counted.")
+            if isinstance(learner, Guest):
+                return Finding(None, "This model came without its text, so it cannot train.")
+            if not learner.counting:
+                return None
+            counting = learner.counting.pairs
             history = learner.history
             step = next((m.age for m in history if (m.test_loss or counting) < counting), None)
-            if step is not None and history[0].age == 0:
+            if step is not None and history[0].age == 0 and not learner.went_on:
                 option = "early" if step <= learner.goal / 5 else "late"
-                story = f"It had passed counting by step {step:,} of {learner.goal:,}."
+                story = f"It had passed the grid by step {step:,} of {learner.goal:,}."
                 return Finding(option, story)
             if learner.finished and step is None:
                 return Finding("never", "With this text and these settings, it never got there.")
@@ -109,7 +149,7 @@ class Train(Opening, TrainingFigure):
                 self.train()
 
         options = {"early": "In the first fifth", "late": "Later on", "never": "Never"}
-        prompt = "How far into its training will the GPT beat counting?"
+        prompt = "How far into its training will the GPT beat the grid?"
         return Experiment(prompt, options, run, observe, lambda: self.studio.identity)
 
     @view
@@ -117,13 +157,32 @@ class Train(Opening, TrainingFigure):
         return asked(self.studio.question)
 
     @view
-    def alert(self) -> str:
-        return self.problem or self.studio.notice or self.trouble
+    def alert(self) -> Html:
+        """Why it will not train is shown by each Train button, and here is only spoken."""
+        spoken = tag("span", self.trouble, class_="visually-hidden") if self.trouble else None
+        return join(self.notice() or spoken)
+
+    @view
+    def notice(self) -> str:
+        return self.problem or self.studio.notice
+
+    @view
+    def why_not(self) -> str:
+        return self.hold_up
+
+    @view
+    def offer(self) -> Html:
+        studio, speed = self.studio, self.studio.learner.speed
+        usual_speed = speed * studio.learner.knob_count / USUAL_KNOBS
+        if not self.training or not 0 < usual_speed < STEPS / SLOW_SECONDS:
+            return Html()
+        link = tag("a", "write with part 3’s trained model", href="#write")
+        return join("This device trains slowly. Meanwhile, you can ", link, ".")
 
     @view
     def progress(self) -> Html:
         learner = self.studio.learner
-        steps, goal = learner.now.age, max(learner.goal, learner.now.age)
+        steps, goal = learner.now.age, self.goal
         words = f"Step {steps:,} of {goal:,}"
         if self.stepper.run and not self.stepper.waiting and learner.speed:
             words += f", {duration((goal - steps) / learner.speed)} left"
@@ -135,7 +194,7 @@ class Train(Opening, TrainingFigure):
         """For figures further down, so that nobody need scroll back."""
         if self.training:
             return button("Pause", "train.pause")
-        is_new = not self.studio.learner.now.age
+        is_new = self.studio.learner.is_blank
         return button("Train", "train.train", class_="primary" if is_new else None)
 
     @view
@@ -157,34 +216,47 @@ class Train(Opening, TrainingFigure):
         if isinstance(learner, Guest):
             return f"{quoted(learner.text.name)} can write. To train it further, open its text."
         if self.stepper.waiting:
-            return self.hold_up
+            return "Waiting for its turn."
         if self.training:
             return "Training. You can read on, or switch to another tab."
-        if not learner.now.age:
+        if learner.is_blank:
             return "Its knobs are still random. Press Train."
-        if not learner.finished:
+        if not learner.now.age:
+            return "It has the last model’s knobs, and has yet to read this text. Press Train."
+        if learner.now.age < self.goal:
             return f"Paused at step {learner.now.age:,}."
-        if (
-            learner.now.train_loss is not None
-            and (learner.test_loss or 0) > learner.now.train_loss + WIDE_GAP
-        ):
-            return "Finished. The two losses are far apart, so a longer text would help it."
-        return f"Finished. Train again for {STEPS:,} more steps: the loss rises before it falls."
+        advice = f"Train again for {STEPS:,} more steps: the loss rises before it falls."
+        if (learner.test_loss or 0) > (learner.now.train_loss or math.inf) + WIDE_GAP:
+            copied = max(learner.samples.items())[1].copied_share
+            advice = "The two losses are far apart, so a longer text would help it."
+            if copied >= MUCH_COPIED:
+                advice = f"It is learning by heart: {copied:.0%} of its sample is copied. {advice}"
+        return f"Finished. {self.verdict()}{advice}"
+
+    def verdict(self) -> str:
+        counting, loss = self.studio.learner.counting, self.studio.learner.now.test_loss
+        if not counting or loss is None:
+            return ""
+        lead = counting.best - loss
+        verb = "beats" if lead > TIE else "ties with" if lead > -TIE else "loses to"
+        return f"At {fixed(loss)}, it {verb} the best counting’s {fixed(counting.best)}. "
 
     def chart(self) -> Chart:
         learner = self.studio.learner
-        reach = min(round_up(max(learner.now.age, 200)), max(learner.goal, learner.now.age))
-        levels = learner.guessing, learner.counting or learner.guessing
+        reach = min(round_up(max(learner.now.age, 200)), self.goal)
+        levels = learner.guessing, *(learner.counting or ())
         return loss_frame(run_lines(learner.history), Scale(0, reach, "steps"), *levels)
 
     @aside
     def axes(self) -> Html:
         learner, chart = self.studio.learner, self.chart()
-        return svg(
-            chart.axes(4, 4),
-            level(chart, learner.guessing, "guessing", "muted"),
-            level(chart, learner.counting, "counting", "chance") if learner.counting else None,
-        )
+        levels = [level(chart, learner.guessing, "guessing", "muted")]
+        if learner.counting:
+            levels += [
+                level(chart, learner.counting.pairs, "the grid", "chance"),
+                level(chart, learner.counting.best, "best counting", "chance", is_below=True),
+            ]
+        return svg(chart.axes(4, 4), levels)
 
     @aside
     def curves(self) -> Html:
@@ -201,8 +273,10 @@ class Train(Opening, TrainingFigure):
     @view
     def summary(self) -> str:
         learner = self.studio.learner
-        counting = f", and counting {fixed(learner.counting)}" if learner.counting else ""
-        return f"The two losses, step by step. Guessing scores {fixed(learner.guessing)}{counting}."
+        words = f"The two losses, step by step. Guessing scores {fixed(learner.guessing)}"
+        if counting := learner.counting:
+            words += f", the grid {fixed(counting.pairs)}, the best counting {fixed(counting.best)}"
+        return f"{words}."
 
 
 def duration(seconds: float) -> str:

@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any
 
 from ....draw.tokens import chance_bars, percent, spoken
-from ....language import saving
+from ....language import folders, saving
 from ....language.texts import tidy
 from ....language.writing import adjusted, carry_on
 from ....ui.controls import button, radios, slider
@@ -118,7 +118,7 @@ class Write(Figure):
     async def choose(self, whose: str) -> None:
         self.whose, host = whose, self.studio.host
         if whose == "ours" and not self.ours:
-            names = saving.CONFIG, saving.TOKENIZER, saving.WEIGHTS
+            names = folders.CONFIG, folders.TOKENIZER, folders.WEIGHTS
             files = {name: await host.fetch(OUR_FOLDER + name) for name in names}
             voice = Voice.of(saving.from_files(files), OUR_STEPS)
             await in_slices(host, voice.prepare())
@@ -179,7 +179,7 @@ class Write(Figure):
         def observe() -> Finding | None:
             if self.playing or not self.only_favourites or len(self.written) < LENGTH:
                 return None
-            if not self.steps:
+            if not self.steps and self.studio.learner.is_blank:
                 return Finding(None, "The model had not been trained yet. Train it, and try again.")
             text = "".join(self.voice.spell(self.written))
             if (before := text.rfind(text[-LOOP:], 0, -1)) >= 0:
@@ -245,7 +245,7 @@ class Write(Figure):
             notes.append(f"It sees only the last {voice.context} tokens of the prompt.")
         if voice is self.ours:
             notes.append(f"This model is not yours: we trained it, for {OUR_STEPS:,} steps.")
-        elif not voice.steps and self.studio.learner.text.content:
+        elif self.studio.learner.is_blank:
             notes.append("This model is untrained, so it writes noise.")
         if not self.temperature:
             notes.append("At a temperature of 0, it writes the same every time.")
