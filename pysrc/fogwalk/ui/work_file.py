@@ -29,7 +29,8 @@ def file_name() -> str:
 
 
 def packed(pages: Pages) -> bytes:
-    index, file = [], BytesIO()
+    index: list[list[str]] = []
+    file = BytesIO()
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for page, records in pages.items():
             for name, record in records.items():
