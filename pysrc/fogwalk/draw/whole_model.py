@@ -150,17 +150,18 @@ class WholeModel:
     @cached_property
     def cloth(self) -> list[list[Html]]:
         """Every token's strong looks, for each head of each block."""
-        return [list(map(weave, block.shares)) for block in self.blocks]
+        return [[self.across(weave(head)) for head in block.shares] for block in self.blocks]
 
     def lookup(self, block: int, place: int, opened: Stage | None) -> Child:
         heads = self.blocks[block].shares
         if not opened and len(heads) * len(self.blocks) > MOST_HEAD_ROWS:
             together = [sum(x) / len(heads) for x in zip(*(h[place] for h in heads), strict=True)]
-            return tag("div", self.across(ribbons(together, place)), class_="head")
+            return tag("div", self.across(ribbons(together, place)), class_="head together")
         return [
             tag(
                 "div",
-                self.across(self.cloth[block][head], ribbons(shares[place], place)),
+                self.cloth[block][head],
+                self.across(ribbons(shares[place], place)),
                 tag("span", str(head + 1), aria_hidden=True),
                 class_="head chosen" if opened and opened.head == head else "head",
                 data_value=Stage("lookup", block, head),
@@ -169,13 +170,14 @@ class WholeModel:
         ]
 
     @cached_property
-    def most_added(self) -> float:
-        return max(max(block.added) for block in self.blocks) or 1.0
+    def beads(self) -> list[list[str]]:
+        most = max(max(block.added) for block in self.blocks) or 1.0
+        return [[bead(n, x / most) for n, x in enumerate(block.added)] for block in self.blocks]
 
     def network(self, block: int, place: int) -> Html:
-        beads = [bead(n, x / self.most_added) for n, x in enumerate(self.blocks[block].added)]
-        others = tag("path", d="".join(beads), class_="others")
-        return tag("div", self.across(others, tag("path", d=beads[place])), class_="beads")
+        others = self.across(tag("path", d="".join(self.beads[block]), class_="others"))
+        ringed = self.across(tag("path", d=self.beads[block][place]))
+        return tag("div", others, ringed, class_="beads")
 
     def across(self, *marks: Child) -> Html:
         """Token n's thread is at x = n, and y goes from 0 to 1."""
