@@ -204,6 +204,15 @@ def test_on_a_phone(visit, accessibility_faults, scheme):
     assert accessibility_faults(page) == []
 
 
+def test_on_paper_the_figures_that_train_show_a_result(visit):
+    page = visit("attention.html")
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    Figure(page, "#mask").shows(steps="300")
+    expect(page.locator("#recall")).to_be_hidden()
+    expect(page.locator("figure.on-paper")).to_contain_text("1,200 steps at a learning rate")
+
+
 def test_offline(site_dir, new_page):
     with serve(site_dir) as url:
         page = new_page(url, service_workers="allow")

@@ -219,7 +219,13 @@ class Recall(Rivals[Answerer]):
         earlier = Arcs(across, "below", reach=25), Arcs(down, "left", reach=50)
         return join(
             side(blocks - 1, [last], "the last word looks", *later),
-            tag("div", starmap(box, enumerate(words)), blank, class_="words", translate="no"),
+            tag(
+                "div",
+                starmap(box, enumerate(words)),
+                blank,
+                class_=f"words {'' if self.chosen.steps else 'untrained'}",
+                translate="no",
+            ),
             side(0, animals, "the animals look", *earlier) if blocks > 1 else ALONE,
         )
 
