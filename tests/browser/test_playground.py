@@ -188,7 +188,7 @@ def test_a_run_is_saved_opened_and_exported(visit):
     expect(readout(page, "output")).to_have_text(output)
     later = step_to(page, 5)
 
-    open_file(page, "new.json", saved.replace(b'"version":2', b'"version":3'), "Open a saved run")
+    open_file(page, "new.json", saved.replace(b'"version":3', b'"version":4'), "Open a saved run")
     expect(notice(page)).to_contain_text("newer")
     expect(notice(page)).to_be_in_viewport()
     open_file(page, "huge.csv", b"1,2,3\n" * 1_700_000)

@@ -17,6 +17,10 @@ EXPERIMENTS = [
     ("dataset=penguins&xTimesY=true", None),
     ("dataset=penguins&target=body_mass_g&columns=sex,species,flipper_length_mm", None),
     ("networkShape=32", WIDE),
+    (
+        "networkShape=8,4&dropout=0.2&optimizer=adam&regularization=L1&regularizationRate=0.001",
+        None,
+    ),
 ]
 
 

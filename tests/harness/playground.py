@@ -69,9 +69,7 @@ def do(page, address, *arguments):
 
 
 def train(page, epochs):
-    page.lab.train(epochs)
-    page.touch("transport")
-    return settle(page)
+    return do(page, "transport.train", epochs)
 
 
 def open_file(page, content, name="data"):

@@ -1,6 +1,7 @@
 """The playground's PyTorch script, run in PyTorch."""
 
 import pytest
+import torch
 
 from harness.experiments import EXPERIMENTS, shown_outputs, trained_on
 from harness.playground import download, train
@@ -14,6 +15,19 @@ def test_the_pytorch_script_gives_the_pages_outputs_and_trains_alike(link, table
         assert script["outputs"](*place) == pytest.approx(outputs, rel=1e-4, abs=1e-5)
     run = page.lab.run
     run.go_to(run.now._replace(optimizer_state=()))  # the script's optimizer starts afresh
+    torch.manual_seed(0)
     script["train"](2)
     theirs = script["loss"](script["TRAIN"]).item()
-    assert theirs == pytest.approx(train(page, 2).train_loss, rel=1e-2)
+    assert theirs == pytest.approx(train(page, 2).train_loss, rel=0.5 if "dropout" in link else 1e-2)
+
+
+def test_the_scripts_dropout_is_on_only_while_it_trains():
+    def after_training(seed):
+        script = {}
+        exec(download(trained_on("dropout=0.5", None), "pytorch"), script)
+        torch.manual_seed(seed)
+        script["train"](1)
+        assert script["outputs"](1, 2) == script["outputs"](1, 2)
+        return script["outputs"](1, 2)
+
+    assert after_training(0) == after_training(0) != after_training(1)

@@ -61,7 +61,7 @@ def test_version_2_still_opens():
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ('"version":1', '"version":3', "newer"),
+        ('"version":1', '"version":4', "newer"),
         ("fogwalk-run", "other", "not a run saved by Fogwalk"),
         ("]]}", "", "not whole JSON"),
         ('"bias":', '"bias":NaN,"was":', "weight is not"),

@@ -197,7 +197,7 @@ def test_nothing_is_lost_under_random_actions_in_two_tabs(seed):
             page.act("my_work.bring_back", card.id)
 
     def frame(page):
-        page.act("sweep.stop")
+        page.act("sweep.pause")
         if page.lab.settings.source == "digits":  # too slow to train so often
             page.act("controls.open_link", "points=20")
         page.tick(0.1)

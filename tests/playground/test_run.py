@@ -11,8 +11,8 @@ from fogwalk.draw.wiring import WIDTH
 from fogwalk.engine import train_step
 from fogwalk.engine.batches import Batches
 from fogwalk.engine.optimizers import pruning
+from fogwalk.playground.figures.sweep import RATES
 from fogwalk.playground.learning.run import TaskRun
-from fogwalk.playground.learning.sweep import RATES
 from fogwalk.playground.settings.kinds import FLAG
 from fogwalk.playground.settings.parts import OPTIMIZERS
 from fogwalk.playground.settings.schema import DATA_LABELS, SETTINGS
@@ -91,7 +91,44 @@ def test_the_notice_of_divergence_outlasts_pause_and_offers_only_what_is_not_hid
     assert "diverged" in notice(page)
     page.act("transport.apply_fix", *page.lab.messages.notice.fix)
     assert (page.lab.settings.rate, page.lab.settings.activation) == (10, "tanh")
-    assert not page.lab.coach.training  # there is no Pause
+    assert not page.lab.training  # there is no Pause
+
+
+def test_dropout_is_the_librarys_and_is_off_in_all_that_the_page_shows():
+    page = open_page("points=50&dropout=0.3&networkShape=8")
+    task, start = page.lab.run.task, page.lab.run.now
+    assert start == open_page("points=50&networkShape=8").lab.run.now
+    now = train(page, 3)
+    assert now.knobs != train(open_page("points=50&networkShape=8"), 3).knobs
+    model = page.lab.run.model_now()
+    losses = [task.scoring.loss(model(x), y).data for x, y in task.points[:25]]
+    assert now.train_loss == pytest.approx(sum(losses) / 25, abs=1e-5)
+
+
+def test_dropout_can_be_changed_mid_run_and_repeats_after_rewinding_and_reloading():
+    page = open_page("optimizer=adam")
+    before = train(page, 5)
+    assert do(page, "controls.set:dropout", "0.2") == before
+    end = train(page, 10)
+    assert "dropout=0.2" in page.host.link
+    again = reloaded(page)
+    bring_back(again, "from epoch 5, dropout 0.2")
+    do(again, "runs.rewind", 8)
+    assert train(again, 7) == end
+
+
+def test_steps_add_up_and_training_waits_for_data_that_is_on_its_way():
+    page = open_page()
+    page.act("transport.step")
+    assert do(page, "transport.step").age == 2
+    fetches, page.host.spawn = [], lambda task: fetches.append(task)
+    page.act("catalogue.pick", "penguins")
+    do(page, "transport.train")
+    del page.host.spawn
+    page.host.spawn(*fetches)
+    for _ in range(20):
+        page.tick(0.0)
+    assert (page.lab.data.size, page.lab.run.now.age > 0) == (333, True)
 
 
 def test_l1_leaves_only_the_input_that_matters():
@@ -192,7 +229,7 @@ def test_a_stopped_sweep_names_no_winner():
     page.act("sweep.start")
     while len(page.figures["sweep"].trials) < 3:
         page.tick(0.0)
-    do(page, "sweep.stop")
+    do(page, "sweep.pause")
     assert "of 8 rates tried, so there is no winner" in said(page, "sweep.status")
 
 
@@ -236,7 +273,7 @@ def test_own_work_outlasts_any_order_of_controls_and_a_reload(seed):
             page.tick(0.0)
             page.save()
             assert not bad_numbers(draw_everything(page))
-    page.act("sweep.stop")
+    page.act("sweep.pause")
     do(page, "transport.pause")
     again = reloaded(page)
     assert (again.lab.supply.drawing, again.lab.data) == (drawing, page.lab.data)

@@ -1,6 +1,5 @@
 """What becomes of the experiment at each of the reader's changes. Figures ask, and never write."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,6 @@ from ..ui.work import Card, Files
 from .data.dataset import Data, Dot, drawn
 from .keeping.runs import RunKeeper
 from .learning.bench import Bench, Experiment
-from .learning.coach import Coach
 from .learning.run import TaskRun
 from .messages import Messages, Notice
 from .settings.links import read_link, write_link
@@ -31,6 +29,7 @@ from .settings.schema import (
 from .supply import Supply
 
 if TYPE_CHECKING:
+    from .figures.transport import Transport
     from .tables.selection import Selection
 
 EMPTY = {
@@ -43,8 +42,13 @@ NEVER_IN_A_LINK = {
 }
 OWN_PENGUINS = "With that change the penguins are a table of your own, which a link does not carry."
 
+PASSING_FRAMES = 120
+
 
 class Lab:
+    transport: "Transport"  # which trains the run in hand
+    passing_frames = 0
+
     def __init__(self, host: Host) -> None:
         self.host, self.messages = host, Messages()
         self.supply, self.keeper = Supply(host), RunKeeper(host.work)
@@ -56,7 +60,6 @@ class Lab:
             host.spawn(migration.take_runs())
         plan, notice = self.read(host.link)
         self.bench = Bench(plan)
-        self.coach = Coach(self.bench, self.messages)
         self.messages.warn(notice)
 
     @property
@@ -71,6 +74,16 @@ class Lab:
     def run(self) -> TaskRun:
         return self.bench.run
 
+    @property
+    def training(self) -> bool:
+        """Until it is paused, as opposed to for a step."""
+        return self.transport.is_endless
+
+    @property
+    def is_passing(self) -> bool:
+        """Whether the run has only just begun by itself, as one does at each notch of a slider."""
+        return self.passing_frames > 0
+
     def read(self, link: str) -> tuple[Experiment, Notice | None]:
         settings, notices = read_link(link)
         self.asked, plan = settings, self.supply.plan_for(settings)
@@ -81,13 +94,16 @@ class Lab:
     def start(self, plan: Experiment, carry_on: bool = True) -> None:
         self.put_run_aside()
         self.bench.set_up(plan)
-        self.coach.meet_new_run(carry_on and plan.data.size > 0)
+        if not (carry_on and plan.data.size and self.training):
+            self.transport.halt()
+        self.passing_frames = PASSING_FRAMES if self.training else 0
+        self.messages.say("")
         self.messages.warn(None)
 
     def save_run(self, in_brief: bool = False) -> None:
         if self.bench.plan.has_work:
             self.bench.finish_building()  # which measures it on the points that it has now
-        if not self.coach.is_passing:
+        if not self.is_passing:
             self.keeper.save(self.bench.experiment(), in_brief)
 
     def put_run_aside(self) -> None:
@@ -148,12 +164,12 @@ class Lab:
         self.start(self.bench.plan._replace(history=(), scalings=(), redrawn=0), carry_on=False)
         self.messages.say("Back at the same starting weights.")
 
-    def train(self, epochs: float = math.inf) -> None:
+    def get_ready_to_train(self) -> None:
         if self.settings.source in EMPTY:  # other data is on its way
             self.require_points()
         self.messages.warn(None)
         self.leave_later_epochs()
-        self.coach.train(epochs)
+        self.passing_frames = 0
 
     def require_points(self) -> None:
         if not self.data.size:
@@ -162,7 +178,7 @@ class Lab:
 
     def rewind(self, moment: Moment) -> None:
         self.run.go_to(moment if moment.measures else self.run.measured(moment))
-        self.coach.pause()
+        self.transport.pause()
         self.messages.warn(None)
 
     def set_knob(self, index: int, number: float) -> None:
@@ -209,7 +225,7 @@ class Lab:
         self.messages.warn(None)
         self.leave_later_epochs()
         run = self.bench.up_to_now()
-        is_finished = not self.coach.training and run.history[-1].age > run.redrawn
+        is_finished = not self.training and run.history[-1].age > run.redrawn
         self.put_run_aside() if is_finished else self.save_run()
         self.bench.set_up(run._replace(data=plan.data, redrawn=run.history[-1].age))
 

@@ -26,6 +26,7 @@ def pytorch(run: TaskRun, mark: str, settings: Settings) -> str:
         batch_size=max(task.learned, 1) if settings.batch_size == "all" else settings.batch_size,
         l1=settings.penalty_for("L1"),
         l2=settings.penalty_for("L2"),
+        dropout=settings.dropout,
         module=ACTIVATIONS[settings.activation].torch_module,
         optimizer=OPTIMIZERS[settings.optimizer].torch_source,
         train="\n".join(rows[: task.learned]),

@@ -100,7 +100,7 @@ import torch
 from torch import nn
 
 # The playground's settings: #{link}
-RATE, BATCH_SIZE, L1, L2 = {rate}, {batch_size}, {l1}, {l2}
+RATE, BATCH_SIZE, L1, L2, DROPOUT = {rate}, {batch_size}, {l1}, {l2}, {dropout}
 {shared}
 
 def build():
@@ -109,11 +109,11 @@ def build():
         knobs = torch.tensor(layer)
         linear = nn.Linear(knobs.shape[1] - 1, knobs.shape[0])
         linear.load_state_dict({{"weight": knobs[:, :-1], "bias": knobs[:, -1]}})
-        modules += [linear, nn.{module}()]
-    return nn.Sequential(*modules[:-1])  # the last layer gives raw scores
+        modules += [linear, nn.{module}(), nn.Dropout(DROPOUT)]
+    return nn.Sequential(*modules[:-2])  # the last layer gives raw scores
 
 
-model = build()
+model = build().eval()  # dropout is on only while it trains
 
 
 @torch.no_grad()
@@ -133,14 +133,16 @@ def loss(rows):
 
 def train(epochs):
     optimizer = torch.optim.{optimizer}
+    model.train()
     for _ in range(epochs):
         for start in range(0, len(TRAIN), BATCH_SIZE):
             optimizer.zero_grad()
             loss(TRAIN[start : start + BATCH_SIZE]).backward()
-            before = [linear.weight.clone() for linear in model[::2]]
+            before = [linear.weight.clone() for linear in model[::3]]
             optimizer.step()
-            for linear, old in zip(model[::2], before):
+            for linear, old in zip(model[::3], before):
                 penalise(linear.weight, old)
+    model.eval()
 
 
 @torch.no_grad()

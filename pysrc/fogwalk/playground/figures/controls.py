@@ -93,7 +93,8 @@ class Controls(LabFigure):
 
     @view
     def training_settings(self) -> Html:
-        keys = ["batchSize", "optimizer", "regularization", "regularizationRate", "speed"]
+        keys = ["batchSize", "optimizer", "regularization", "regularizationRate"]
+        keys += ["dropout", "speed"] if self.lab.settings.shape else ["speed"]
         if len(self.lab.data.classes) == 2:
             keys.append("loss")
         fresh = explained(

@@ -3,13 +3,13 @@
 import re
 from asyncio import Lock
 from collections.abc import Callable
-from time import perf_counter
 from typing import TYPE_CHECKING
 
 from ...ui.figure import action, view
 from ...ui.host import Upload
 from ...ui.markup import Html, tag
 from ...ui.refusal import Refusal, quoted
+from ...ui.slicing import Work, in_slices
 from ..keeping.run_file import MOST_RUN_BYTES, write_run
 from ..lab import Lab
 from ..settings.schema import TABLES
@@ -17,7 +17,6 @@ from .base import LabFigure
 
 if TYPE_CHECKING:
     from ..tables.selection import Selection
-    from ..tables.sheet import Work
 
 LOOKS_LIKE_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
 LOOKS_LIKE_LINK = re.compile(r"\s*(?:https?://\S*)?(#\w+=\S*)\s*")
@@ -62,6 +61,9 @@ class Exchange(LabFigure):
     async def read_table(
         self, name: str, reading: "Callable[[], Work[Selection]]", library: str = ""
     ) -> None:
+        def tell(place: object) -> None:
+            self.report(f"Reading {quoted(name)}: {'unpacking' if place is True else place}…")
+
         settings = self.lab.settings
         if not self.shows("dataset") and settings.source not in TABLES:
             raise Refusal("This link has chosen the data, so a table cannot take its place.")
@@ -69,15 +71,7 @@ class Exchange(LabFigure):
             if library:
                 self.report(f"Reading {quoted(name)}…")
                 await self.lab.host.install(library)
-            work, drawn = reading(), perf_counter()
-            while True:
-                place = next(work)
-                if perf_counter() > drawn + SECONDS_UNSEEN or place == "unpacking":
-                    self.report(f"Reading {quoted(name)}: {place}…")
-                    await self.lab.host.next_frame()
-                    drawn = perf_counter()
-        except StopIteration as done:
-            self.lab.use_table(done.value)
+            self.lab.use_table(await in_slices(self.lab.host, reading(), SECONDS_UNSEEN, tell))
         finally:
             self.report("")
 

@@ -15,6 +15,7 @@ SECTIONS = {
     "training.html#held-back": ["percTrainData", "showTestData"],
     "training.html#stopping-early": ["autoStop", "Rewind"],
     "training.html#penalties": ["regularization", "regularizationRate"],
+    "training.html#dropout": ["dropout"],
     "training.html#batches": ["batchSize"],
     "training.html#epochs": ["speed"],
     "training.html#optimizers": ["optimizer"],

@@ -130,7 +130,7 @@ class Inspector(LabFigure):
             return tag("p", "There are no points yet.")
         if task.sizes[0] > MOST_RECEIPT_INPUTS:
             return tag("p", f"A receipt is written for up to {MOST_RECEIPT_INPUTS} inputs.")
-        if self.lab.coach.training and len(run.parameters) > LIVE_RECEIPT_KNOBS:
+        if self.lab.training and len(run.parameters) > LIVE_RECEIPT_KNOBS:
             return tag("p", "Pause to see a receipt.")
         point = self.point if self.point < task.data.size else 0
         place = min(self.place, len(self.places_of(node)) - 1)

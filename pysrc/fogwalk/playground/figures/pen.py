@@ -40,7 +40,7 @@ class Pen(LabFigure):
     def hear(self, key: str) -> None:
         """Another tab has drawn. This one follows if that costs it no point, and no run."""
         lab = self.lab
-        is_idle = not (lab.coach.training or any(m.recipe for m in lab.bench.experiment().history))
+        is_idle = not (lab.training or any(m.recipe for m in lab.bench.experiment().history))
         if self.in_hand and is_idle and set(lab.data.dots()) <= set(lab.supply.drawing):
             lab.follow_drawing()
 

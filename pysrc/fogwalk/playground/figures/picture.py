@@ -40,7 +40,7 @@ class Shading(LabFigure):
     def field(self, palette: Palette) -> Pixels:
         run = self.lab.run
         return self.shade(
-            palette, resolution(len(run.now.knobs), run.task.sizes[0], self.lab.coach.training)
+            palette, resolution(len(run.now.knobs), run.task.sizes[0], self.lab.training)
         )
 
     @picture

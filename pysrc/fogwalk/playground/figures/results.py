@@ -27,7 +27,7 @@ class Results(LabFigure):
 
     @property
     def must_wait(self) -> bool:
-        return self.lab.coach.training and len(self.lab.run.parameters) > LIVE_KNOBS
+        return self.lab.training and len(self.lab.run.parameters) > LIVE_KNOBS
 
     def subject(self) -> object:
         return [(column.name, column.categories) for column in self.lab.run.task.data.columns]

@@ -27,18 +27,14 @@ class Runs(LabFigure):
 
     def flush(self) -> None:
         if not self.lab.bench.building:
-            self.lab.save_run(in_brief=self.lab.coach.busy)
+            self.lab.save_run(in_brief=self.lab.transport.training)
 
     def leave(self) -> None:
         self.lab.save_run()
 
     def work_label(self) -> Label | None:
         run, is_settled = self.lab.bench.experiment(), not self.lab.bench.building
-        return (
-            run_label(run)
-            if run.has_work and is_settled and not self.lab.coach.is_passing
-            else None
-        )
+        return run_label(run) if run.has_work and is_settled and not self.lab.is_passing else None
 
     async def take_back(self, card: Card, files: Files) -> None:
         if card != self.lab.keeper.draft.card:
@@ -52,7 +48,7 @@ class Runs(LabFigure):
 
     @view
     def scrubber(self) -> Html:
-        moments, epoch, training = self.reachable(), self.lab.run.now.age, self.lab.coach.training
+        moments, epoch, training = self.reachable(), self.lab.run.now.age, self.lab.training
         last = max(len(moments) - 1, 1)
         index = last if training else sum(moment.age < epoch for moment in moments)
         shown = "now" if training else f"epoch {epoch}"

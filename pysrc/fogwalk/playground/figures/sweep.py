@@ -1,79 +1,101 @@
 """Small pictures of one network trained at each of several learning rates."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ...draw.shading import end_to_end, tile
+from ...training.history import Moment
 from ...ui.controls import button, select
 from ...ui.figure import Palette, Pixels, Redraw, action, drawing, picture, view
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import brief
+from ...ui.training_figure import TrainingFigure
 from ..lab import Lab
-from ..learning.sweep import RATES, Trial, sweep
+from ..learning.run import TaskRun
 from ..settings.kinds import as_text
 from ..settings.schema import LOOKS, depth_of_change
 from .base import NO_PIXELS, LabFigure
 from .explanations import explained
 
+RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)
 SIZE, ACROSS = 56, 4
 CELL_WIDTH, CELL_HEIGHT = 60, 96  # a picture, with room for its caption
 
 
-class Sweep(LabFigure):
+class Trial(NamedTuple):
+    moment: Moment
+    diverged: bool = False
+
+
+class Sweep(LabFigure, TrainingFigure):
     still = True
+    frame_seconds = 0.01
+    epochs = 100
 
     def __init__(self, lab: Lab) -> None:
-        super().__init__(lab)
-        self.epochs = 100
+        LabFigure.__init__(self, lab)
+        TrainingFigure.__init__(self, "sweep", lab.host)
+        self.begin()
+
+    def begin(self) -> None:
         self.trials: dict[float, Trial] = {}
-        self.job: Iterator[None] | None = None
-        self.data, self.settings = lab.data, lab.settings
+        self.data, self.settings = self.lab.data, self.lab.settings
 
     def follow(self) -> None:
-        """Pictures of some other experiment would mislead."""
+        """Pictures of some other experiment would mislead. A rate that blows up stops no other."""
         settings = self.settings._replace(rate=self.lab.settings.rate)
         if self.data is not self.lab.data or depth_of_change(settings, self.lab.settings) > LOOKS:
-            self.forget()
+            self.clear()
+        elif self.trouble:
+            self.trials[self.rate] = Trial(self.trials[self.rate].moment, diverged=True)
+            self.train()
 
-    def forget(self) -> None:
-        self.trials = {}
-        self.stop()
+    def plan(self) -> Iterator[object]:
+        """Every rate starts from the same weights."""
+        like = self.lab.run
+        run = TaskRun(like.task, like.task.new_model(), like.gauge)
+        start, run.goal = run.now, self.epochs
+        for rate in RATES[len(self.trials) :]:
+            run.go_to(start)
+            run.retune(self.settings._replace(rate=rate))
+            self.rate, self.trials[rate] = rate, Trial(start)
+            yield run
+
+    def moved_on(self) -> None:
+        if self.stepper.run:
+            self.trials[self.rate] = Trial(self.stepper.run.now)
+
+    def tick(self, seconds: float, reduced_motion: bool) -> Redraw:
+        if self.lab.transport.playing:
+            return Redraw.NOTHING
+        super().tick(seconds, reduced_motion)
+        return Redraw.ITSELF
 
     @action
     def set_epochs(self, text: str) -> None:
         self.epochs = int(text)
-        self.forget()
+        self.clear()
 
     @action
     def start(self) -> None:
-        lab = self.lab
-        lab.require_points()
-        if lab.coach.busy:
-            lab.coach.pause("Paused for the sweep")
-        self.data, self.settings, self.trials = lab.data, lab.settings, {}
-        self.job, self.playing = sweep(lab.run, self.epochs, self.trials), True
-
-    @action
-    def stop(self) -> None:
-        self.job, self.playing = None, False
-
-    def tick(self, seconds: float, reduced_motion: bool) -> Redraw:
-        if self.lab.coach.busy:
-            return Redraw.NOTHING
-        if self.job is None or next(self.job, True):
-            self.stop()
-        return Redraw.ITSELF
+        self.lab.require_points()
+        self.lab.bench.finish_building()
+        if self.lab.transport.training:
+            self.lab.transport.pause("Paused for the sweep")
+        self.clear()
+        self.train()
 
     @view
     def controls(self) -> Html:
         lengths = {str(n): str(n) for n in (10, 30, 100, 300, 1000)}
-        label, action = ("Stop the sweep", "stop") if self.playing else ("Run the sweep", "start")
+        label, action = ("Stop the sweep", "pause") if self.training else ("Run the sweep", "start")
         length = select("Epochs for each", "sweep.set_epochs", lengths, str(self.epochs))
         return join(length, explained("learningRate", button(label, f"sweep.{action}")))
 
     @view
     def status(self) -> str:
-        if self.playing or not self.trials:
-            return "Sweeping." * self.playing
+        if self.training or not self.trials:
+            return "Sweeping." * self.training
         finished = {rate: trial for rate, trial in self.trials.items() if self.is_over(trial)}
         losses = {r: t.moment.train_loss or 0.0 for r, t in finished.items() if not t.diverged}
         if len(finished) < len(RATES):
@@ -110,7 +132,7 @@ class Sweep(LabFigure):
     def caption(self, rate: float) -> Html:
         trial, text = self.trials.get(rate), as_text(rate)
         outcome = ""
-        if trial and not (self.playing or self.is_over(trial)):
+        if trial and not (self.training or self.is_over(trial)):
             outcome = "stopped"
         elif trial:
             outcome = (

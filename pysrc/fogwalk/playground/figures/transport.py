@@ -1,43 +1,99 @@
 """Train, Pause, Step and Reset, and what the page says back."""
 
+import math
+from collections.abc import Iterator
+
+from ...training.history import has_levelled_off
 from ...ui.controls import button
 from ...ui.figure import Redraw, action, view
 from ...ui.markup import Html, join, tag
-from ...ui.numbers import brief
+from ...ui.numbers import brief, counted
+from ...ui.slicing import advance
+from ...ui.training_figure import TrainingFigure
+from ..lab import Lab
+from ..learning.run import TaskRun
+from ..messages import Notice, explain_divergence
 from ..settings.schema import read_setting
 from .base import LabFigure
 from .explanations import why
 
+BUILDING_SECONDS = 0.04  # to a frame: a small network is ready in one, and a large one takes turns
+TRAINING_SECONDS = {"normal": 0.007, "max": 0.013}
 
-class Transport(LabFigure):
+
+class Transport(LabFigure, TrainingFigure):
     still = True
+    blow_up = "diverged"  # the notice says more
+    goal = math.inf  # the epoch to train to
+    planned_for: TaskRun | None = None
+
+    def __init__(self, lab: Lab) -> None:
+        LabFigure.__init__(self, lab)
+        TrainingFigure.__init__(self, "transport", lab.host)
+        lab.transport = self
+
+    @property
+    def is_endless(self) -> bool:
+        return self.training and self.goal == math.inf
 
     def follow(self) -> None:
-        self.playing, self.hurried = self.lab.coach.busy, self.lab.settings.speed == "max"
+        """Training carries on with whichever run is in hand, once that is ready."""
+        lab, trouble, self.trouble = self.lab, self.trouble, ""
+        if trouble:
+            self.pause()
+            divergence = explain_divergence(lab.settings, lab.run.now.age)
+            lab.messages.warn(divergence if trouble == self.blow_up else Notice([trouble]))
+        is_ready = self.training and lab.data.size and not lab.bench.building
+        if (run := lab.run if is_ready else None) is not self.planned_for:
+            self.planned_for = run
+            self.suspend()
+            if run:
+                self.resume()
+        self.playing = bool(lab.bench.building or self.stepper.run)
+        self.hurried = lab.settings.speed == "max"
+        self.frame_seconds = TRAINING_SECONDS[lab.settings.speed]
+
+    def plan(self) -> Iterator[object]:
+        self.lab.run.goal = self.goal
+        yield self.lab.run
+
+    def due(self, seconds: float, reduced_motion: bool) -> float:
+        return math.inf if self.hurried else self.lab.run.now.age + 1
 
     def tick(self, seconds: float, reduced_motion: bool) -> Redraw:
-        run, now = self.lab.run, self.lab.run.now
-        self.lab.coach.work()
-        self.follow()
-        if self.lab.run is not run:
-            return Redraw.GROUP
-        return Redraw.NOTHING if run.now is now else Redraw.MOVING
+        if building := self.lab.bench.building:
+            return Redraw.NOTHING if advance(building, BUILDING_SECONDS) else Redraw.GROUP
+        self.lab.passing_frames -= 1
+        return super().tick(seconds, reduced_motion)
+
+    def moved_on(self) -> None:
+        if self.lab.run.finished:
+            self.pause()
+        elif self.lab.settings.stops_when_level and has_levelled_off(self.lab.run.history):
+            self.pause("The loss levelled off")
+
+    def begin(self) -> None:
+        self.lab.reset()
 
     @action
-    def train(self) -> None:
-        self.lab.train()
-
-    @action
-    def pause(self) -> None:
-        self.lab.coach.pause()
+    def train(self, epochs: float = math.inf) -> None:
+        self.lab.get_ready_to_train()
+        if epochs < math.inf:
+            self.lab.bench.finish_building()
+        is_stepping = self.training and not self.is_endless
+        self.goal = (self.goal if is_stepping else self.lab.run.now.age) + epochs
+        self.training, self.planned_for = True, None
 
     @action
     def step(self) -> None:
-        self.lab.train(epochs=1)
+        self.train(epochs=1)
 
     @action
-    def reset(self) -> None:
-        self.lab.reset()
+    def pause(self, reason: str = "Paused") -> None:
+        self.lab.bench.finish_building()
+        self.halt()
+        self.lab.passing_frames = 0
+        self.lab.messages.say(f"{reason} after {counted(self.lab.run.now.age, 'epoch')}.")
 
     @action
     def dismiss(self) -> None:
@@ -50,14 +106,18 @@ class Transport(LabFigure):
         lab.reset()
         lab.change(lab.settings.with_values(**{key: read_setting(key, text)}))
         if self.shows("playButton"):  # or it could never be paused
-            lab.train()
+            self.train()
 
     @view
     def buttons(self) -> Html:
-        pressed = self.lab.coach.training
-        train = button("Train", "transport.train", class_="primary", aria_pressed=pressed)
+        """As on every page, but a link can hide each."""
+        train, pause = (None, "primary") if self.is_endless else ("primary", None)
+        play = (
+            button("Train", "transport.train", class_=train),
+            button("Pause", "transport.pause", class_=pause),
+        )
         return join(
-            [train, button("Pause", "transport.pause")] if self.shows("playButton") else None,
+            play if self.shows("playButton") else None,
             button("Step", "transport.step") if self.shows("stepButton") else None,
             button("Reset", "transport.reset") if self.shows("resetButton") else None,
             why("Training"),
@@ -66,7 +126,7 @@ class Transport(LabFigure):
     @view
     def status(self) -> str:
         lab, status, loss = self.lab, self.lab.messages.status, self.lab.run.now.train_loss
-        if lab.coach.training and lab.data.size:
+        if self.is_endless and lab.data.size:
             return "Training."
         if not status or loss is None or lab.bench.building:
             return status

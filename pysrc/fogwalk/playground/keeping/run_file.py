@@ -14,7 +14,7 @@ from ..learning.task import layer_sizes
 from ..settings.kinds import as_text
 from ..settings.links import as_texts
 
-FORMAT, VERSION = "fogwalk-run", 2
+FORMAT, VERSION = "fogwalk-run", 3
 MOST_MOMENTS, MOST_RUN_BYTES = 2000, 60_000_000
 REWIND_NUMBERS = 500_000  # knobs and optimizer state of earlier moments: under 3 MB of text
 

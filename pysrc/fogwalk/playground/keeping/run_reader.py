@@ -54,7 +54,7 @@ def read_run(document: dict[str, Any], digits: Data | None = None) -> Experiment
         data = (
             digits if digits and needs_digits(document) else read_data(document["data"], settings)
         )
-        read = read_version_1 if document["version"] == 1 else read_version_2
+        read = read_version_1 if document["version"] == 1 else read_later_version
         return checked(with_layers(read(document, settings, data), document))
     except Refusal:
         raise
@@ -77,11 +77,12 @@ def read_version_1(document: dict[str, Any], settings: Settings, data: Data) -> 
     return Experiment(settings, data, None, history, scalings)
 
 
-def read_version_2(document: dict[str, Any], settings: Settings, data: Data) -> Experiment:
+def read_later_version(document: dict[str, Any], settings: Settings, data: Data) -> Experiment:
     def moment(part: dict[str, Any]) -> Moment:
         recipe, (train, test) = None, part["losses"]
         if "recipe" in part:
-            texts = dict(zip(RECIPE_KEYS, part["recipe"].split(), strict=True))
+            no_dropout = ["0"] * (document["version"] == 2)
+            texts = dict(zip(RECIPE_KEYS, part["recipe"].split() + no_dropout, strict=True))
             trained_with, notices = read_settings(texts)
             require(not notices, "its history has settings that are unknown here")
             recipe = Hyperparameters.of(trained_with)._replace(then_edited=bool(part.get("edited")))

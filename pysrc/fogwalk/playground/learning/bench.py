@@ -1,7 +1,6 @@
 """The experiment in hand."""
 
 from collections.abc import Iterator, Sequence
-from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...training.history import Moment
@@ -14,8 +13,6 @@ from .task import Task
 
 if TYPE_CHECKING:
     from ..tables.selection import Selection
-
-BUILDING_SECONDS = 0.04  # to a frame: a small network is ready in one, and a large one takes turns
 
 
 class Experiment(NamedTuple):
@@ -95,11 +92,6 @@ class Bench:
         yield
         self.run, self.building = run, None
         run.retune(self.plan.settings)
-
-    def build_for_a_frame(self) -> None:
-        deadline = perf_counter() + BUILDING_SECONDS
-        while self.building and perf_counter() < deadline:
-            next(self.building, None)
 
     def finish_building(self) -> None:
         for _ in self.building or ():

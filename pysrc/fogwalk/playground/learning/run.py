@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 from weakref import proxy
+from zlib import crc32
 
 from ...compiler import Column, Trainer
 from ...engine import MLP
@@ -13,11 +14,12 @@ from ...training.gauge import Gauge
 from ...training.history import Moment
 from ...training.run import Run
 from ..settings.parts import OPTIMIZERS
-from ..settings.schema import SETTINGS, TRAINING, Settings
+from ..settings.schema import SETTINGS, TRAINING, Settings, differences
 from .plane import Plane
 from .task import Task
 
 RECIPE_KEYS = [key for key, setting in SETTINGS.items() if setting.changes == TRAINING]
+COMPILED_IN = {"optimizer", "batchSize", "dropout"}  # a change of these needs a new trainer
 FEWEST_EPOCHS = 2  # between measurements, which for a large network cost a good part of an epoch
 
 
@@ -50,12 +52,16 @@ class TaskRun(Run):
         size = None if self.settings.batch_size == "all" else self.settings.batch_size
         optimizer = pruning(OPTIMIZERS[self.settings.optimizer].make)(self.parameters)
         points = self.task.points[: self.task.learned]
-        return Trainer(self.model, points, optimizer, self.task.scoring.loss, size)
+        self.model.dropout = self.settings.dropout
+        seed = crc32((self.settings.weight_seed or self.settings.seed).encode())  # of its masks
+        return Trainer(
+            self.model, points, optimizer, self.task.scoring.loss, size, seed, shuffle=False
+        )
 
     def retune(self, settings: Settings) -> None:
         """Carry on from this moment under other settings for training."""
         old, self.settings, self.recipe = self.settings, settings, Hyperparameters.of(settings)
-        if (old.optimizer, old.batch_size) != (settings.optimizer, settings.batch_size):
+        if COMPILED_IN.intersection(differences(old, settings)):
             self.drop_trainer()
         self.go_to(self.now)
 

@@ -23,6 +23,7 @@ OPTIMIZER = choice({key: part.label for key, part in OPTIMIZERS.items()})
 RATE = number(0.00001, 10, "0.00001 0.0001 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10")
 PENALTY = choice({"none": "None", "L1": "L1", "L2": "L2"})
 PENALTY_RATE = number(0, 10, "0 0.001 0.003 0.01 0.03 0.1 0.3 1 3 10")
+DROPOUT = number(0, 0.9, "0 0.05 0.1 0.2 0.3 0.5 0.8")
 BATCH = number(1, MOST_POINTS, whole=True, word="all")
 LOSS = choice({"squared": "Squared error", "crossEntropy": "Cross-entropy"})
 SPEED = choice({"normal": "An epoch a frame", "max": "Flat out"})
@@ -90,6 +91,7 @@ class Settings(NamedTuple):
     penalty: Annotated[str, Setting("regularization", "Regularization", PENALTY, TRAINING)] = "none"
     penalty_rate: Annotated[
         float, Setting("regularizationRate", "Regularization rate", PENALTY_RATE, TRAINING)] = 0
+    dropout: Annotated[float, Setting("dropout", "Dropout", DROPOUT, TRAINING)] = 0
 
     speed: Annotated[str, Setting("speed", "Speed", SPEED, LOOKS)] = "normal"
     stops_when_level: Annotated[bool, flag("autoStop", "Stop when the loss levels off")] = False

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from ...ui.numbers import counted
 from ...ui.refusal import Refusal, quoted
+from ...ui.slicing import Result, Work
 from ..settings.schema import MOST_CLASSES, MOST_INPUTS
 from .columns import NUMBERS
 from .header import find_header
 from .selection import TARGET_NAME, Selection, wrong_count
-from .sheet import Result, Sheet, Work
+from .sheet import Sheet
 from .table import Table
 
 RECORD_NAME = re.compile(

@@ -11,7 +11,8 @@ from struct import unpack
 from zipfile import ZipFile
 
 from ...ui.refusal import Refusal, quoted
-from .sheet import MOST_LINES, PastLimit, Work, too_many_rows
+from ...ui.slicing import Work
+from .sheet import MOST_LINES, PastLimit, too_many_rows
 
 MOST_CELLS = 2_000_000
 MOST_SHARED_BYTES, MOST_UNPACKED_BYTES = 50_000_000, 300_000_000

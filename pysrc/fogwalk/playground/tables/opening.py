@@ -1,9 +1,10 @@
 """From a file to the columns to start with."""
 
 from ...ui.refusal import Refusal, quoted
+from ...ui.slicing import Work
 from .defaults import select_columns
 from .selection import Selection
-from .sheet import PastLimit, Work
+from .sheet import PastLimit
 from .text import read_bytes, read_text, read_text_file
 from .workbooks import explain, is_workbook, sheets_of
 

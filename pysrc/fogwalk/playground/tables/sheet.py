@@ -1,11 +1,11 @@
 """A file's cells as text, before anything is guessed about them."""
 
 import re
-from collections.abc import Generator, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
 from ...ui.refusal import Refusal, quoted
+from ...ui.slicing import Work
 from ..settings.schema import MOST_INPUTS, MOST_POINTS
 
 MOST_BYTES = 10_000_000
@@ -14,8 +14,6 @@ MOST_COLUMNS = 2 * MOST_INPUTS
 UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\0-\b\x0e-\x1b\x7f\u200b\ufeff]")
 
 Cells = Sequence[str]
-Result = TypeVar("Result")
-Work = Generator[str, None, Result]  # long work says how far it has come, now and then
 
 
 class PastLimit(Refusal):

@@ -9,8 +9,9 @@ from itertools import islice
 
 from ...language.texts import guess_encoding
 from ...ui.refusal import Refusal, quoted
+from ...ui.slicing import Work
 from .numerals import is_number
-from .sheet import MOST_COLUMNS, Sheet, Work, check_size, gather
+from .sheet import MOST_COLUMNS, Sheet, check_size, gather
 
 # A comma comes late, since it may be a decimal mark.
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces"}

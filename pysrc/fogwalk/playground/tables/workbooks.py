@@ -7,9 +7,10 @@ from io import BytesIO
 from typing import Any
 
 from ...ui.refusal import Refusal, quoted
+from ...ui.slicing import Work
 from .appearance import active_sheet, percent_cells
 from .extent import MOST_CELLS, check_xls, check_xlsx_sheet, check_zipped, too_many_cells
-from .sheet import PastLimit, Sheet, Work, gather
+from .sheet import PastLimit, Sheet, gather
 
 ZIPPED, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -39,7 +40,7 @@ def read_sheet(file: str, content: bytes, book: Any, index: int, tabs: list[str]
     tab = book.sheet_names[index]
     name = f"{file}, {tab}" if len(tabs) > 1 else file
     note = (yield from check_xlsx_sheet(name, content, index)) if content.startswith(ZIPPED) else ""
-    yield "unpacking"
+    yield True  # what follows cannot pause, so the page is drawn first
     cells = book.get_sheet_by_index(index, load_merged_cells=False)
     if cells.height * cells.width > 2 * MOST_CELLS:
         raise too_many_cells(name)
