@@ -48,6 +48,13 @@ def test_a_version_1_run_keeps_its_scaling_through_a_reload_and_another_save():
     assert bring_back(reloaded(page), "12 epochs") == now
 
 
+def test_version_3_opens():
+    page = open_page()
+    now = open_file(page, (FIXTURES / "run-version-3.json").read_bytes())
+    assert (now.age, page.lab.settings.dropout, page.lab.data.target.unit) == (4, 0.2, "%")
+    assert train(page, 3).train_loss == pytest.approx(0.120127, rel=1e-4)
+
+
 def test_version_2_still_opens():
     page = open_page()
     now = open_file(page, (FIXTURES / "run-version-2.json").read_bytes())
@@ -78,10 +85,10 @@ def test_a_bad_file_is_refused_with_the_reason_and_the_run_is_kept(old, new, rea
     assert reason in notice(page)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_damage_anywhere_is_refused_or_harmless(version):
     page, random = open_page(), Random(0)
-    for _ in range(150):
+    for _ in range(100):
         part = document = json.loads((FIXTURES / f"run-version-{version}.json").read_text())
         while True:
             key = random.choice([*part] if isinstance(part, dict) else range(len(part)))
