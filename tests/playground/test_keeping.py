@@ -352,6 +352,25 @@ def test_a_damaged_record_never_stops_the_page(junk):
         assert "Train" in draw_everything(again)
 
 
+def test_a_damaged_item_from_a_work_file_is_refused_or_harmless():
+    page, dice = opened("\n".join(SIX_COLUMNS.splitlines()[:9])), Random(0)
+    [card] = page.host.work.cards()
+    files = page.host.work.files(card)
+    for _ in range(120):
+        name = dice.choice(list(files))
+        part = whole = json.loads(files[name])
+        while True:
+            key = dice.choice([*part] if isinstance(part, dict) else range(len(part)))
+            if not (isinstance(part[key], list) and part[key] and dice.random() < 0.6):
+                break
+            part = part[key]
+        part[key] = dice.choice([None, "", "text", -1, 7, 1.0, [], {}, [[]], [3], True])
+        bad = page.host.work.put_aside("table", card.label, {**files, name: json.dumps(whole)})
+        do(page, "my_work.bring_back", bad.id)
+        assert "damaged" in notice(page) or not notice(page)
+        assert "rows in use" in said(page, "table.panel")
+
+
 def test_what_version_0_1_0_stored_opens_whole():
     old, store = json.loads((FIXTURES / "storage-version-1.json").read_text()), Store()
     for area in "sessionStorage", "localStorage":

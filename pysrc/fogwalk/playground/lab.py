@@ -1,12 +1,15 @@
 """What becomes of the experiment at each of the reader's changes. Figures ask, and never write."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..training.history import Moment
 from ..ui.host import Host
+from ..ui.numbers import counted
 from ..ui.refusal import Refusal
+from ..ui.training_figure import TrainingFigure
 from ..ui.work import Card, Files
 from .data.dataset import Data, Dot, drawn
 from .keeping.runs import RunKeeper
@@ -29,7 +32,6 @@ from .settings.schema import (
 from .supply import Supply
 
 if TYPE_CHECKING:
-    from .figures.transport import Transport
     from .tables.selection import Selection
 
 EMPTY = {
@@ -41,19 +43,19 @@ NEVER_IN_A_LINK = {
     "table": "A table never travels in a link: open the data file here.",
 }
 OWN_PENGUINS = "With that change the penguins are a table of your own, which a link does not carry."
-
 PASSING_FRAMES = 120
 
 
 class Lab:
-    transport: "Transport"  # which trains the run in hand
+    transport: TrainingFigure  # which trains the run in hand
+    goal = math.inf  # the epoch to train it to
     passing_frames = 0
 
     def __init__(self, host: Host) -> None:
         self.host, self.messages = host, Messages()
         self.supply, self.keeper = Supply(host), RunKeeper(host.work)
         if host.store.names("files/") or host.store.names("runs/"):
-            from .keeping.migration import Migration
+            from .migration import Migration
 
             migration = Migration(host.work, self.supply, self.keeper)
             migration.take_data()
@@ -77,7 +79,7 @@ class Lab:
     @property
     def training(self) -> bool:
         """Until it is paused, as opposed to for a step."""
-        return self.transport.is_endless
+        return self.transport.training and self.goal == math.inf
 
     @property
     def is_passing(self) -> bool:
@@ -171,6 +173,12 @@ class Lab:
         self.leave_later_epochs()
         self.passing_frames = 0
 
+    def pause(self, reason: str = "Paused") -> None:
+        self.bench.finish_building()
+        self.transport.halt()
+        self.passing_frames = 0
+        self.messages.say(f"{reason} after {counted(self.run.now.age, 'epoch')}.")
+
     def require_points(self) -> None:
         if not self.data.size:
             advice = EMPTY.get(self.settings.source, "The data is on its way.")
@@ -178,7 +186,7 @@ class Lab:
 
     def rewind(self, moment: Moment) -> None:
         self.run.go_to(moment if moment.measures else self.run.measured(moment))
-        self.transport.pause()
+        self.pause()
         self.messages.warn(None)
 
     def set_knob(self, index: int, number: float) -> None:
@@ -186,6 +194,7 @@ class Lab:
         if not (self.run.now.recipe and self.run.now.recipe.then_edited):
             self.put_run_aside()
         self.run.set_knob(index, number)
+        self.passing_frames = 0
         self.messages.warn(None)
 
     # Data
@@ -226,7 +235,9 @@ class Lab:
         self.leave_later_epochs()
         run = self.bench.up_to_now()
         is_finished = not self.training and run.history[-1].age > run.redrawn
-        self.put_run_aside() if is_finished else self.save_run()
+        self.save_run()
+        if is_finished:
+            self.keeper.part_ways()
         self.bench.set_up(run._replace(data=plan.data, redrawn=run.history[-1].age))
 
     # Earlier work

@@ -122,7 +122,8 @@ class Points(LabFigure):
     @view
     def legend(self) -> Html:
         task, plane = self.lab.run.task, self.lab.run.plane
-        low, high = (brief(task.target_scaling.undo(end), 3) for end in (-1, 1))
+        unit = task.data.target.suffix
+        low, high = (brief(task.target_scaling.undo(end), 3) + unit for end in (-1, 1))
         names = short_names(task.data.classes or (f"{low} or less", f"{high} or more"), 32)
         keys = [tag("span", swatch(k), name) for k, name in enumerate(names)]
         if self.lab.settings.shows_test_data and task.tested.start:

@@ -81,7 +81,7 @@ class Sweep(LabFigure, TrainingFigure):
         self.lab.require_points()
         self.lab.bench.finish_building()
         if self.lab.transport.training:
-            self.lab.transport.pause("Paused for the sweep")
+            self.lab.pause("Paused for the sweep")
         self.clear()
         self.train()
 

@@ -7,7 +7,7 @@ from ...training.history import has_levelled_off
 from ...ui.controls import button
 from ...ui.figure import Redraw, action, view
 from ...ui.markup import Html, join, tag
-from ...ui.numbers import brief, counted
+from ...ui.numbers import brief
 from ...ui.slicing import advance
 from ...ui.training_figure import TrainingFigure
 from ..lab import Lab
@@ -24,17 +24,12 @@ TRAINING_SECONDS = {"normal": 0.007, "max": 0.013}
 class Transport(LabFigure, TrainingFigure):
     still = True
     blow_up = "diverged"  # the notice says more
-    goal = math.inf  # the epoch to train to
     planned_for: TaskRun | None = None
 
     def __init__(self, lab: Lab) -> None:
         LabFigure.__init__(self, lab)
         TrainingFigure.__init__(self, "transport", lab.host)
         lab.transport = self
-
-    @property
-    def is_endless(self) -> bool:
-        return self.training and self.goal == math.inf
 
     def follow(self) -> None:
         """Training carries on with whichever run is in hand, once that is ready."""
@@ -54,7 +49,7 @@ class Transport(LabFigure, TrainingFigure):
         self.frame_seconds = TRAINING_SECONDS[lab.settings.speed]
 
     def plan(self) -> Iterator[object]:
-        self.lab.run.goal = self.goal
+        self.lab.run.goal = self.lab.goal
         yield self.lab.run
 
     def due(self, seconds: float, reduced_motion: bool) -> float:
@@ -70,7 +65,7 @@ class Transport(LabFigure, TrainingFigure):
         if self.lab.run.finished:
             self.pause()
         elif self.lab.settings.stops_when_level and has_levelled_off(self.lab.run.history):
-            self.pause("The loss levelled off")
+            self.lab.pause("The loss levelled off")
 
     def begin(self) -> None:
         self.lab.reset()
@@ -80,8 +75,8 @@ class Transport(LabFigure, TrainingFigure):
         self.lab.get_ready_to_train()
         if epochs < math.inf:
             self.lab.bench.finish_building()
-        is_stepping = self.training and not self.is_endless
-        self.goal = (self.goal if is_stepping else self.lab.run.now.age) + epochs
+        is_stepping = self.training and not self.lab.training
+        self.lab.goal = (self.lab.goal if is_stepping else self.lab.run.now.age) + epochs
         self.training, self.planned_for = True, None
 
     @action
@@ -89,11 +84,8 @@ class Transport(LabFigure, TrainingFigure):
         self.train(epochs=1)
 
     @action
-    def pause(self, reason: str = "Paused") -> None:
-        self.lab.bench.finish_building()
-        self.halt()
-        self.lab.passing_frames = 0
-        self.lab.messages.say(f"{reason} after {counted(self.lab.run.now.age, 'epoch')}.")
+    def pause(self) -> None:
+        self.lab.pause()
 
     @action
     def dismiss(self) -> None:
@@ -111,7 +103,7 @@ class Transport(LabFigure, TrainingFigure):
     @view
     def buttons(self) -> Html:
         """As on every page, but a link can hide each."""
-        train, pause = (None, "primary") if self.is_endless else ("primary", None)
+        train, pause = (None, "primary") if self.lab.training else ("primary", None)
         play = (
             button("Train", "transport.train", class_=train),
             button("Pause", "transport.pause", class_=pause),
@@ -126,7 +118,7 @@ class Transport(LabFigure, TrainingFigure):
     @view
     def status(self) -> str:
         lab, status, loss = self.lab, self.lab.messages.status, self.lab.run.now.train_loss
-        if self.is_endless and lab.data.size:
+        if self.lab.training and lab.data.size:
             return "Training."
         if not status or loss is None or lab.bench.building:
             return status

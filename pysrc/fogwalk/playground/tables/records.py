@@ -3,6 +3,7 @@
 import json
 from base64 import b64decode, b64encode
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from ...ui.refusal import Refusal
@@ -46,10 +47,27 @@ def table_in(files: Files, at_hand: Selection | None = None) -> Selection:
         selection = Selection(
             table, kinds, inputs, packed["target"], axes, *lines, packed["decimal_mark"]
         )
-        selection.data(selection.problem())
+        require_whole(selection)
     except (LookupError, TypeError, ValueError, AttributeError):
         raise Refusal("This table is damaged, and cannot be opened.") from None
     return selection
+
+
+def require_whole(selection: Selection) -> None:
+    """It may be from anyone's file."""
+    table, sheet = selection.table, selection.sheet
+    texts = sheet.separator, sheet.encoding, sheet.note, sheet.tab, *sheet.tabs
+    lines, columns = set(range(len(sheet.lines))), set(table.columns)
+    if not (
+        all(isinstance(text, str) for text in chain(texts, *sheet.lines))
+        and all(type(n) is int for n in (*sheet.numbers, selection.target, *selection.inputs))
+        and (len(sheet.numbers), len(selection.kinds)) == (len(lines), table.width)
+        and selection.let_in | selection.put_out <= lines
+        and {selection.target, *selection.inputs} <= columns
+        and len({*selection.axes}) == min(2, len(selection.inputs)) > 0
+    ):
+        raise ValueError
+    selection.data(selection.problem())
 
 
 def with_header(name: str, names: Cells, rows: list[Cells], separator: str = "") -> Table:

@@ -6,14 +6,14 @@ A record is deleted once all of it has been stored anew. A damaged one stays whe
 import json
 from contextlib import suppress
 
-from ...ui.work import Collection
-from ..learning.bench import Experiment
-from ..supply import DRAWING, Supply, read_dots
-from ..tables.records import from_version_1, table_files, table_in
-from ..tables.selection import Selection
-from .labels import run_label, table_label, with_curve
-from .run_reader import parse_run, read_run
-from .runs import RunKeeper, document_in
+from ..ui.work import Collection
+from .keeping.labels import run_label, table_label, with_curve
+from .keeping.run_reader import parse_run, read_run
+from .keeping.runs import RunKeeper, document_in
+from .learning.bench import Experiment
+from .supply import DRAWING, Supply, read_dots
+from .tables.records import from_version_1, table_files, table_in
+from .tables.selection import Selection
 
 PIECES = "files/version 1/"  # as site/scripts/page/migrate.js copied them, from each tab
 ITEMS, PARTS = "runs/item/", "runs/part/"  # version 2: a line about the item, then its content
