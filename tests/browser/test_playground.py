@@ -407,6 +407,7 @@ def test_axe_finds_nothing_with_everything_open(visit, accessibility_faults, sch
     for fold in page.locator("details").all():
         fold.scroll_into_view_if_needed()
         page.evaluate(TWO_FRAMES)
+    page.evaluate("scrollTo(0, 0)")  # a button half under the bar of read-outs counts as small
     assert accessibility_faults(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

@@ -18,7 +18,8 @@ def test_the_pytorch_script_gives_the_pages_outputs_and_trains_alike(link, table
     torch.manual_seed(0)
     script["train"](2)
     theirs = script["loss"](script["TRAIN"]).item()
-    assert theirs == pytest.approx(train(page, 2).train_loss, rel=0.5 if "dropout" in link else 1e-2)
+    leeway = 0.3 if "dropout" in link else 0.01  # PyTorch draws other masks
+    assert theirs == pytest.approx(train(page, 2).train_loss, rel=leeway)
 
 
 def test_the_scripts_dropout_is_on_only_while_it_trains():
