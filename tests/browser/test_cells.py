@@ -231,3 +231,13 @@ def test_the_download_outlives_a_deploy(new_page, site_dir, tmp_path):
         wait_for_offline(page)
         shutil.rmtree(hosted / "assets")  # a deploy takes the old version's files away
         assert "fogwalk-engine/example.py" in download(page)
+
+
+def test_arrays_and_models_are_drawn_and_knobs_can_be_saved(visit, accessibility_faults):
+    page = visit(viewport={"width": 360, "height": 800})
+    cell = CellOn(page)
+    cell.run("from fogwalk import Value\nValue([[n * 1000.5 for n in range(10)]] * 2)", "9004")
+    assert accessibility_faults(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    saving = "from fogwalk import MLP\nMLP([2, 3, 1]).save_knobs('knobs')\n"
+    cell.run(saving + "MLP([2, 3, 1], seed=1).load_knobs('knobs')", "MLP has 13 knobs.")

@@ -22,7 +22,7 @@ def words(html):
 
 def test_a_small_array_shows_its_numbers():
     table = Array([[1, -2.5], [math.inf, 12345]])
-    assert words(table._repr_html_()) == "1 −2.5 ∞ 12345 An array of shape (2, 2)."
+    assert words(table._repr_html_()) == "1.0 −2.5 ∞ 12345.0 An array of shape (2, 2)."
     assert Value(table)._repr_html_() == table._repr_html_()
     assert Value(1.0)._repr_html_() is None  # which leaves a notebook the graph
 
@@ -43,8 +43,8 @@ def test_a_large_array_is_a_heat_map_of_bounded_size():
 def test_a_model_shows_its_parts_and_knobs():
     gpt = GPT(Tokenizer.letters("abc"), context=4, width=8, blocks=3, heads=2).freeze("places")
     total, shown = sum(len(knob.data.numbers) for knob in gpt.parameters()), gpt._repr_html_()
-    assert "places 4 × 8 frozen 32" in words(shown)
-    assert "widen Dense: weights 8 × 32, bias 32 288" in words(shown)
+    assert "places 4×8 frozen 32" in words(shown)
+    assert "widen Dense: weights 8×32, bias 32 288" in words(shown)
     assert "blocks.2 Block, like blocks.0 872" in words(shown)
     assert words(shown).endswith(f"GPT has {total:,} knobs, of which 32 are frozen.")
     assert words(MLP([2, 3, 1])._repr_html_()).endswith(

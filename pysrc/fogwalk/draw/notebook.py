@@ -28,7 +28,10 @@ STYLE = """
   & .heat path { fill: var(--tint); stroke: var(--tint); opacity: var(--strength); }
   & .sheets { display: flex; flex-wrap: wrap; gap: 12px; overflow-x: auto; }
   & .sheets code { background: none; color: var(--muted); }
-  & .sheets table { margin: 0; border-collapse: collapse; table-layout: auto; color: inherit; }
+  & .sheets table {
+    margin: 0; border-collapse: collapse; table-layout: auto; color: inherit;
+    font: inherit;
+  }
   & .sheets table :is(tr, th, td) {
     padding: 2px 6px; border: 0; background: none; text-align: left;
   }

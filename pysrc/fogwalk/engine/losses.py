@@ -62,7 +62,7 @@ def cross_entropy(scores: Scores, label: Any) -> Value:
 
 def one_label(label: Any) -> Any:
     """A column of labels gives each as a row of one."""
-    if isinstance(label, list | tuple | Value | Shaped) or getattr(label, "ndim", 0):
+    if isinstance(label, list | tuple | Value | Shaped) or getattr(label, "ndim", 0) > 0:
         label = data_of(label)
         return reshape(label, ()) if shape_of(label) == (1,) else label
     return label

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...engine import Array
 from ...ui.markup import Html, tag
-from ...ui.numbers import brief
+from ...ui.numbers import brief, fixed
 from ..chart import svg
 from ..heat import heat_map, shade
 
@@ -57,10 +57,15 @@ def draw(shape: list[int], sheets: list[Any], lowest: float, highest: float) -> 
 
 
 def table(rows: Rows, most: float) -> Html:
+    finite = [number for row in rows for number in row if math.isfinite(number)]
+    has_fractions = any(number % 1 for number in finite)
+    places = min(max(3 - math.floor(math.log10(most)), 1), 6) if has_fractions else 0
+
     def cell(number: float) -> Html:
         strength = number / most if most and math.isfinite(number) else 0
-        digits = 4 if number % 1 else 7
-        return tag("td", brief(number, digits), style=shade(strength, role_of(number)))
+        is_lost = 0 < abs(number) < 10**-places  # in the places that suit the largest
+        text = brief(number, 2) if is_lost else fixed(number, places)
+        return tag("td", text, style=shade(strength, role_of(number)))
 
     return tag("table", [tag("tr", map(cell, row)) for row in rows], class_="numbers")
 

@@ -40,13 +40,13 @@ def rows_of(whole: Any, knobs: Knobs, depth: int, within: str = "") -> Iterator[
         kind, are_single = type(part).__name__, not any(knob.shape for knob in inner.values())
         plan = kind, *((way, knob.shape, knob.frozen) for way, knob in inner.items())
         if () in inner:
-            yield Row(depth, name, " × ".join(map(str, inner[()].shape)), *counts(inner))
+            yield Row(depth, name, "×".join(map(str, inner[()].shape)), *counts(inner))
         elif are_single and (within or all(len(way) == 1 for way in inner)):
             yield Row(depth, name, kind, *counts(inner))  # too many to list, and all alike
         elif isinstance(part, list | tuple | dict):
             yield from rows_of(part, inner, depth, f"{name}.")
         elif all(len(way) == 1 for way in inner) and len(inner) <= 2:
-            shapes = (f"{way[0]} {' × '.join(map(str, k.shape))}" for way, k in inner.items())
+            shapes = (f"{way[0]} {'×'.join(map(str, k.shape))}" for way, k in inner.items())
             yield Row(depth, name, f"{kind}: {', '.join(shapes)}", *counts(inner))
         elif plan in opened:
             yield Row(depth, name, f"{kind}, like {opened[plan]}", *counts(inner))
