@@ -105,9 +105,10 @@ def test_a_data_frame_is_taken_or_explained(make):
     model = make()
     assert predict(model, Frame()) == predict(model, X)
     assert Value(Frame()).tolist() == X.tolist()
-    for points in Frame(), zip(Frame(), Y, strict=False):
-        with pytest.raises((TypeError, ValueError), match=r"data frame, give zip\(frame"):
-            fit(model, points, SGD(model.parameters()))
+    for points in Frame(), [*zip(Frame(), Y, strict=False)], [*zip(X, Frame(), strict=False)]:
+        for train in fit, train_step:
+            with pytest.raises((TypeError, ValueError), match=r"data frame, give zip\(frame"):
+                train(model, points, SGD(model.parameters()))
     with pytest.raises(TypeError, match=r"zip\(X, y\)"):
         fit(model, X, Y)
 

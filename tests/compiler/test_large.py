@@ -8,7 +8,8 @@ from random import Random
 import pytest
 
 from fogwalk import SGD, Adam, Dense, Diverged, Module, fit, squared_error
-from fogwalk.compiler import Trainer, flat, update
+from fogwalk.compiler import Trainer, fitting, flat, update
+from fogwalk.compiler.arrays import backend, descent
 
 POINTS = [((n / 7, 1 - n / 5, 1), n % 2) for n in range(8)]
 
@@ -60,6 +61,25 @@ def test_adams_corrections_are_kept_once_and_frozen_knobs_have_no_state():
     assert [size // 4 for _, size in trainer.backend.spans()] == [12, 12, 12, 12, 1, 1]
 
 
+@pytest.mark.parametrize(("all_cores", "parts"), [(False, 1), (True, 2)])
+def test_a_huge_model_is_shared_among_cores_only_if_asked(monkeypatch, all_cores, parts):
+    made = []
+    monkeypatch.setattr(backend, "HUGE", 1)
+    monkeypatch.setattr(descent, "WORK_TO_A_PART", 1)
+    monkeypatch.setattr(fitting, "Trainer", lambda *x: made.append(Trainer(*x)) or made[0])
+    fit(model := Two(), POINTS * 16, SGD(model.parameters()), 1, all_cores=all_cores)
+    assert made[0].backend.descent.parts == parts
+
+
+def test_a_watched_run_of_a_large_model_goes_back_to_a_healthy_step(monkeypatch):
+    monkeypatch.setattr(update, "LARGE", 1)
+    before = flat((model := Two()).parameters())
+    trainer = Trainer(model, POINTS, SGD(model.parameters(), rate=1000))
+    with pytest.raises(fitting.WentBack):
+        list(fitting.stretches(trainer, 50, worst_loss=5))
+    assert flat(model.parameters()) == before
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_the_table_of_stretches_says_what_two_masks_would(seed):
     random = Random(seed)
@@ -77,7 +97,7 @@ def test_the_table_of_stretches_says_what_two_masks_would(seed):
 
 
 MEASURE = """
-import resource, sys
+import re, sys
 from fogwalk import Adam, Dense, Module, fit
 
 class Tall(Module):
@@ -94,7 +114,7 @@ def peak_after_training(width):
     optimizer = Adam(model.parameters())
     for _ in range(2):
         fit(model, [([1.0] * width, 1)], optimizer, steps=2, progress=False)
-    return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 
 before = peak_after_training(4)
 print((peak_after_training(1000) - before) / (4 * 9 * 1000**2))

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from fogwalk import Dense
 
 TUNE = """
-import resource, sys
+import re, sys
 from fogwalk import GPT, Adam, fit, passages
 
 gpt = GPT.load("distilbert/distilgpt2")
@@ -21,7 +21,7 @@ if sys.argv[1:]:
 points = passages(gpt.tokenizer.encode("The quick brown fox jumps over the lazy dog. " * 20), 64)
 losses = fit(gpt, points, Adam(gpt.parameters(), 1e-4), steps=3, batch_size=2, progress=False)
 assert losses[-1] < losses[0]
-print(1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / weights)
+print(1024 * int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / weights)
 """
 
 

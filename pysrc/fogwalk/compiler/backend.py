@@ -20,6 +20,7 @@ from .update import MOST_STEPS, Update, is_large
 class Backend:
     most_steps = MOST_STEPS  # to one `run`
     can_run_plain = False  # whether a step of `train_step` is quick enough to fall back on
+    is_sparing = False  # whether a huge model keeps to one core, to save memory
     instance: Instance
     update: Update
 

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from ..engine import SGD, Value
-from ..engine.batches import FROM_A_FRAME
+from ..engine.batches import require_no_text
 from ..engine.losses import Loss
 from ..engine.training import Model, Point, require_shared_knobs
 from .steadiness import is_ours, require_steady
@@ -22,11 +22,9 @@ class NeedsArrays(Exception):
 
 def check_is_point(point: Any, needs_list: bool = False) -> None:
     is_pair = isinstance(point, Sized) and len(point) == 2
-    inputs = next(iter(point)) if is_pair else None
-    if not is_pair or isinstance(inputs, str) or (needs_list and not isinstance(inputs, Iterable)):
-        # Zipping a data frame pairs the names of its columns with the answers.
-        hint = f" {FROM_A_FRAME}" if isinstance(inputs, str | int) else ""
-        raise ValueError(f"A point is (inputs, answer), like ((0.1, 0.2), 1), not {point!r}.{hint}")
+    if not is_pair or (needs_list and not isinstance(next(iter(point)), Iterable)):
+        raise ValueError(f"A point is (inputs, answer), like ((0.1, 0.2), 1), not {point!r}.")
+    require_no_text(point)
 
 
 def check_points(model: Model, points: Sequence[Point], loss: Loss) -> None:

@@ -38,24 +38,24 @@ def fit(
     shuffle: bool = True,
     seed: int = 0,
     progress: bool = True,
+    all_cores: bool = False,
 ) -> list[float]:
     """Take `steps` steps like `train_step`, compiled, and return the loss before each.
 
     With a `batch_size`, the points are shuffled and each step takes the next that many, round and
     round. The optimizer counts the steps, so the next call carries on where this one ends.
+    A huge model gets `all_cores` only if asked, since each needs its own copy of the knobs.
     """
     if steps < 0 or steps % 1:
         raise ValueError(f"Cannot take {steps} steps.")
     steps = int(steps)
     trainer = Trainer(model, points, optimizer, loss, batch_size, seed, shuffle)
+    trainer.backend.is_sparing = not all_cores
     if steps and has_ended(optimizer.schedule, optimizer.steps):
         raise ValueError(ENDED)
     if steps and has_ended(optimizer.schedule, optimizer.steps + steps - 2):
-        warnings.warn(
-            "The schedule reaches a rate of zero before this run ends.",
-            RuntimeWarning,
-            stacklevel=2,
-        )
+        early = "The schedule reaches a rate of zero before this run ends."
+        warnings.warn(early, RuntimeWarning, stacklevel=2)
     losses = Losses()
     try:
         with closing(stretches(trainer, steps, last=True)) as run:
@@ -74,9 +74,9 @@ def stretches(
 
     However it ends, the model and the optimizer are left at the last good step. If this is the
     `last` use of the trainer, it may be left empty. With a `worst_loss` it is watched as the pages'
-    runs are, and goes back to a healthy step, unless it is too large to keep one.
+    runs are, and goes back to a healthy step, whatever memory that takes.
     """
-    if steps and trainer.backend.is_large:
+    if steps and trainer.backend.is_large and worst_loss is None:
         yield from checked_steps(trainer, steps, last)
     elif steps:
         yield from checkpointed_steps(trainer, steps, worst_loss)

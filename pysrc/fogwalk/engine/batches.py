@@ -65,3 +65,9 @@ def listed(points: Iterable[Item]) -> Sequence[Item]:
             "A zip or a generator is empty once it has been read: keep it as a list."
         )
     return points
+
+
+def require_no_text(point: Iterable[Any]) -> None:
+    """Zipping a data frame gives the names of its columns, and not its rows."""
+    if any(isinstance(part, str) for part in point):
+        raise ValueError(f"A point holds numbers, but {point!r} has text. {FROM_A_FRAME}")

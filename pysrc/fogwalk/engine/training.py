@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 from warnings import warn
 
-from .batches import listed
+from .batches import listed, require_no_text
 from .losses import Loss, Scores, cross_entropy, mean_of
 from .module import tidied
 from .network import Inputs
@@ -27,7 +27,7 @@ def train_step(
 ) -> float:
     """Take one step downhill, and return the mean loss from before it."""
     points = listed(points)
-    check_before_a_step(model, optimizer)
+    check_before_a_step(model, optimizer, points[0])
     losses = []
     for (inputs, answer), key in zip(points, keys_for(seed, optimizer.steps), strict=False):
         with drawing(key):  # any random numbers, as for dropout
@@ -39,8 +39,10 @@ def train_step(
     return float(mean.data)
 
 
-def check_before_a_step(model: Model, optimizer: SGD) -> None:
+def check_before_a_step(model: Model, optimizer: SGD, point: Point) -> None:
     require_shared_knobs(model, optimizer)
+    if type(model).__module__.startswith("fogwalk."):  # one of your own may well read text
+        require_no_text(point)
     if has_ended(optimizer.schedule, optimizer.steps):
         warn(ENDED, RuntimeWarning, stacklevel=3)
 

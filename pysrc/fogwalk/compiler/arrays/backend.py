@@ -24,6 +24,7 @@ from .objective import Objective
 from .schedule import work_of
 
 MOST_PLAIN_WORK = 3_000_000  # operations: about a second of train_step
+HUGE = 2**26  # knobs: each core would need a copy and its slopes, and each halving more slopes
 MOST_BATCH_BYTES = 2**28
 MOST_KEPT_BYTES = 2**22  # of batches that come round again: small steps outrun the making of them
 
@@ -57,6 +58,8 @@ class ArrayBackend(Backend):
         descent = ArrayDescent(
             self.graph.nodes, self.batches.size, self.examples.width, self.count, self.graph.draws
         )
+        if self.is_sparing and self.count > HUGE:
+            descent.parts = 1
         yield from descent.write(self.objective.slopes, self.objective.loss, rule)
         yield
         self.descent = descent

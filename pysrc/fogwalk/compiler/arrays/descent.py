@@ -21,7 +21,6 @@ from .views import Axis, dense
 MOST_PARTS = 16
 WORK_TO_A_PART = 8_000_000  # operations: less would not pay for being handed to another core
 WORK_TO_A_CALL = 2 * 10**9  # operations: a twentieth of a second, so that Ctrl+C is heard
-MOST_COPIED_KNOBS = 2**26  # each core needs its own knobs and slopes, and each halving more slopes
 QUEUE_BYTES = 2**18  # of batches to one call, which would otherwise cost more than a small step
 FOUR = integer(4)
 
@@ -53,7 +52,7 @@ class ArrayDescent(Program):
         self.capacity = self.passes * self.to_a_pass
         self.work = work_of(nodes) * self.capacity
         parts = max(1, min(self.passes, MOST_PARTS, self.work // WORK_TO_A_PART))
-        self.parts = 2 ** (parts.bit_length() - 1) if knobs <= MOST_COPIED_KNOBS else 1
+        self.parts = 2 ** (parts.bit_length() - 1)
         self.is_long = self.work > WORK_TO_A_CALL
         self.stop = self.reserve(4)  # while this is not 0, a long step skips the rest of its work
         self.batch_bytes = 4 * self.capacity * (width + 1 + draws)
