@@ -92,6 +92,7 @@ class Backend:
     def take_over(self) -> None:
         """Until the next `store`, this has the only copy of the optimizer's state."""
         self.optimizer.state |= dict.fromkeys(self.turned_knobs, self.optimizer.blank_memory)
+        self.instance.make_room()
 
     def steps_passed(self) -> int:
         """How many steps of a large model have passed their check, and turned the knobs."""

@@ -42,6 +42,11 @@ class Instance:
             start = ctypes.c_void_p(self.start + address + skipped)
             ctypes.CDLL(None).madvise(start, ctypes.c_size_t(size), mmap.MADV_DONTNEED)
 
+    def make_room(self) -> None:
+        """Linux's C library keeps freed memory for Python, where the instance cannot use it."""
+        if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+            library.malloc_trim(0)
+
     def fetch(self, address: int, other: "Instance", source: int, size: int) -> None:
         """Copy from another instance. Other threads go on meanwhile."""
         ctypes.memmove(self.start + address, other.start + source, size)

@@ -14,6 +14,9 @@ class Instance(Protocol):
     def discard(self, address: int, size: int) -> None:
         """These bytes will not be read again."""
 
+    def make_room(self) -> None:
+        """Python has just freed much memory, and this instance is about to use as much."""
+
 
 def instantiate(module: bytes) -> Instance:
     if sys.platform == "emscripten":

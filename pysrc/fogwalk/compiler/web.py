@@ -19,3 +19,6 @@ class Instance:
 
     def discard(self, address: int, size: int) -> None:
         """A browser takes memory back only whole."""
+
+    def make_room(self) -> None:
+        """Nor can Python give any back there."""

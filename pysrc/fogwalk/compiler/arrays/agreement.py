@@ -11,7 +11,6 @@ from ...engine.losses import Loss
 from ...engine.plain import walk
 from ...engine.randomness import drawing
 from ...engine.training import Model
-from ..knobs import flat
 from ..steadiness import is_ours
 from ..symbols import TraceError
 from ..veils import TRACING
@@ -19,7 +18,6 @@ from .evaluator import ArrayEvaluator
 from .forms import Form
 from .schedule import work_of
 from .tracing import count_uses
-from .views import View
 
 MOST_PLAIN_WORK = 500_000  # operations: about a tenth of a second
 KEY = 1.0
@@ -46,12 +44,12 @@ def check_agreement(
                 with TRACING, drawing(KEY, training=0.0):
                     expected = plain(*points[place])
             else:
-                expected = with_only_knobs_traced(traceable, points[place], knobs, views)
+                expected = with_only_knobs_traced(traceable, points[place], form)
         except (TypeError, AttributeError):
             return False  # such as a list's x.T, which has no meaning but an array's
         if affordable and are_close(expected, replay(traced, points[place], knobs), bool(loss)):
             continue
-        traced.load(flat(knobs))
+        traced.load(form.numbers())
         if not are_close(expected, traced(*points[place], key=KEY), bool(loss)):
             raise TraceError(
                 f"Compiled, this would give point {place} another answer than a plain call does. "
@@ -70,11 +68,9 @@ def results_of(
     return [*scores, loss(said, *answer)] if loss else scores
 
 
-def with_only_knobs_traced(
-    function: Function, point: Any, knobs: Sequence[Value], views: dict[Value, View]
-) -> list[Any]:
+def with_only_knobs_traced(function: Function, point: Any, form: Form) -> list[Any]:
     """For a large model. What it does with the point is still plain Python."""
-    return ArrayEvaluator(lambda: function(*point), [], views, numbers=flat(knobs))(key=KEY)
+    return ArrayEvaluator(lambda: function(*point), [], form.views, numbers=form.numbers())(key=KEY)
 
 
 def replay(traced: ArrayEvaluator, point: Any, knobs: Sequence[Value]) -> list[Any]:

@@ -1,5 +1,6 @@
 """A model as the array compiler takes it: a function of arrays, and where its knobs lie."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from ...engine.layers import filled
 from ...engine.losses import Loss
 from ...engine.training import Model
 from ..choosing import is_matrices
+from ..knobs import flat
 from .views import View, dense
 
 
@@ -17,6 +19,10 @@ class Form(NamedTuple):
     loss: Loss
     views: dict[Value, View]
     knobs: Sequence[Value]  # the model's own, in the order that they lie in
+
+    def numbers(self) -> "array[float] | None":
+        """For an evaluator to load. None has it read the knobs one by one, which needs no copy."""
+        return None if self.views.keys() == set(self.knobs) else flat(self.knobs)
 
 
 def form_of(

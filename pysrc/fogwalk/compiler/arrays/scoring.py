@@ -11,7 +11,7 @@ from ...engine.losses import Loss, one_number, scored_labels, shares_of
 from ...engine.plain import nest
 from ...engine.training import Model, Point
 from ..checks import check_is_point, check_steady
-from ..knobs import flat, knobs_of
+from ..knobs import knobs_of
 from ..leftovers import leaving_no_symbols
 from .agreement import check_agreement
 from .evaluator import ArrayEvaluator
@@ -67,6 +67,6 @@ def evaluate(
         evaluator = compiled()
         examples.require(evaluator.graph.requirements)
         check_agreement(form, model, points, loss)
-    evaluator.load(flat(knobs_of(model)))
+    evaluator.load(form.numbers())
     parts = (places[start : start + AT_ONCE] for start in places[::AT_ONCE])
     return evaluator, (evaluator.rows(examples.rows(part), len(part)) for part in parts)
