@@ -1,11 +1,11 @@
 """Tries the reader's lookup, a move at a time, and praises it or gives a hint."""
 
-from collections.abc import Sequence
 from math import exp
 from operator import add, mul, sub
 
 from ...cells.example import Names
 from ...cells.moves import RETURN, Move, check_moves
+from .making import dot
 
 CASES: list[Names] = [
     {"query": [0.3, 0.6], "keys": [[2, 1], [-2, 1], [1, -2]], "values": [90, 10, 20]},
@@ -16,10 +16,6 @@ CASES: list[Names] = [
         "values": [1, -4, 2, 8],
     },
 ]
-
-
-def dot(first: Sequence[float], second: Sequence[float]) -> float:
-    return float(sum(map(mul, first, second)))
 
 
 MATCH = Move(

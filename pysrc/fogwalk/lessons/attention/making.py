@@ -1,6 +1,7 @@
 """How the three animals of the first lookup make their queries, keys and values."""
 
 from collections.abc import Iterable
+from operator import mul
 from typing import Any
 
 from ...ui.controls import button, radios
@@ -19,8 +20,12 @@ MATRICES: dict[str, list[tuple[float, ...]]] = {  # by their columns: each is on
 NEURONS = [(role, weights) for role, columns in MATRICES.items() for weights in columns]
 
 
+def dot(first: Iterable[float], second: Iterable[float]) -> float:
+    return float(sum(map(mul, first, second)))
+
+
 def made(animal: str, weights: Iterable[float]) -> float:
-    return round(sum(x * w for x, w in zip(EMBEDDINGS[animal], weights, strict=True)), 9)
+    return round(dot(EMBEDDINGS[animal], weights), 9)
 
 
 class Making(Figure):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from operator import mul, sub
+from operator import sub
 from statistics import fmean, pvariance
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ...language.gpt import Block
 from ...ui.markup import Child, Html, tag
 from ...ui.numbers import bracketed
 from ...ui.tables import row
+from .making import dot
 from .marks import in_words, said
 from .specimen import Specimen
 
@@ -98,10 +99,6 @@ def neuron_of(layer: Dense, n: int) -> tuple[Numbers, float]:
     """Its column of the weights, and its bias."""
     biases = numbers_of(layer.bias.data)
     return numbers_of(layer.weights.data)[n :: len(biases)], biases[n]
-
-
-def dot(first: Numbers, second: Numbers) -> float:
-    return float(sum(map(mul, first, second)))
 
 
 def embed(desk: Desk) -> Working:
