@@ -13,13 +13,15 @@ def test_the_pytorch_script_gives_the_pages_outputs_and_trains_alike(link, table
     exec(download(page, "pytorch"), script)
     for place, outputs in zip(*shown_outputs(page), strict=True):
         assert script["outputs"](*place) == pytest.approx(outputs, rel=1e-4, abs=1e-5)
+    theirs = []
+    for seed in range(30 if "dropout" in link else 1):  # PyTorch draws other masks
+        torch.manual_seed(seed)
+        script["model"] = script["build"]()
+        script["train"](2)
+        theirs.append(script["loss"](script["TRAIN"]).item())
     run = page.lab.run
     run.go_to(run.now._replace(optimizer_state=()))  # the script's optimizer starts afresh
-    torch.manual_seed(0)
-    script["train"](2)
-    theirs = script["loss"](script["TRAIN"]).item()
-    leeway = 0.3 if "dropout" in link else 0.01  # PyTorch draws other masks
-    assert theirs == pytest.approx(train(page, 2).train_loss, rel=leeway)
+    assert 0.99 * min(theirs) <= train(page, 2).train_loss <= 1.01 * max(theirs)
 
 
 def test_the_scripts_dropout_is_on_only_while_it_trains():

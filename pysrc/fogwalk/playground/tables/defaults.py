@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...ui.numbers import counted
 from ...ui.refusal import Refusal, quoted
-from ...ui.slicing import Result, Work
+from ...ui.slicing import Work
 from ..settings.schema import MOST_CLASSES, MOST_INPUTS
 from .columns import NUMBERS
 from .header import find_header
@@ -51,16 +51,6 @@ def select_columns(sheet: Sheet, header: int | None = None) -> Work[Selection]:
     selection = selection.with_inputs(inputs or set(numeric[:MOST_INPUTS] or others[:1]))
     selection.data(selection.problem())  # refuses a table that cannot be learned from
     return selection
-
-
-def finish(work: Work[Result]) -> Result:
-    """Do short work all at once."""
-    try:
-        while True:
-            next(work)
-    except StopIteration as done:
-        result: Result = done.value
-        return result
 
 
 @lru_cache(maxsize=2)

@@ -1,7 +1,8 @@
 """The penguins. Everyone has this table, so a link can say which of its columns to use."""
 
+from ...ui.slicing import finish
 from ..settings.schema import Settings
-from .defaults import finish, select_columns
+from .defaults import select_columns
 from .selection import Selection
 from .text import read_text
 
