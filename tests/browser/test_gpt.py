@@ -252,6 +252,23 @@ def test_it_opens_a_text_and_trains_offline(new_page, site_dir):
     wait_past(train, 0)
 
 
+def test_on_paper_the_figures_show_results_and_their_settings(visit):
+    page = visit("gpt.html")
+    page.emulate_media(media="print")
+    Figure(page, "#train").shows(steps="4,000")
+    for figure, words in {
+        "train": "Blocks: 2. Width: 64.",
+        "write": "This model is not yours",
+        "surprise": "This model is not yours",
+        "recite": "Finished. It copied",
+        "race": "After 4 seconds each",
+        "assistant": "2 of 2 made up",
+    }.items():
+        expect(page.locator(f"#{figure}")).to_contain_text(words, use_inner_text=True)
+    page.emulate_media(media="screen")
+    Figure(page, "#train").shows(steps="0")
+
+
 def test_it_is_whole_without_python(new_page):
     page = new_page(java_script_enabled=False)
     page.goto("gpt.html")

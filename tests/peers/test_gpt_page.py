@@ -24,5 +24,15 @@ def test_transformers_opens_the_download(tokens, tmp_path, monkeypatch, capsys):
     assert scores[0, -1].softmax(-1).tolist() == pytest.approx(voice.chances(theirs), rel=1e-3)
 
     exec(ELSEWHERE, {})
+    assert len(capsys.readouterr().out) > 50
+
+
+@pytest.mark.parametrize("line", ["only lower case here. ", "学而时习之，不亦说乎？\n"])
+def test_the_snippet_runs_on_any_text(line, tmp_path, monkeypatch, capsys):
+    visit = Visit()
+    visit.act("train.paste", line * 80)
+    monkeypatch.chdir(tmp_path)
+    ZipFile(BytesIO(visit.train_to(25).saved())).extractall("my-gpt")
+    exec(ELSEWHERE, {})
     printed = capsys.readouterr().out
-    assert printed.startswith("ROMEO:") and len(printed) > 50
+    assert len(printed) > 50 and set(printed) <= {*line, "\n"}

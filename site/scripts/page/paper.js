@@ -9,11 +9,13 @@ for (const type of ["pointerdown", "input", "click"]) {
   document.addEventListener(type, ({ target }) => used.add(target.closest?.("figure") ?? document));
 }
 
+const hasRecords = (name) => store.get(name) || store.names(`${name}/`).length;
+
 function showResults() {
   if (swapped.size) return;
   for (const figure of document.querySelectorAll("[data-paper]")) {
     const results = document.getElementById(`paper-${figure.dataset.paper}`);
-    if (used.has(figure) || results.dataset.kept.split(" ").some((name) => store.get(name))) continue;
+    if (used.has(figure) || results.dataset.kept.split(" ").some(hasRecords)) continue;
     for (const result of results.content.children) {
       for (const slot of figure.querySelectorAll(`[data-part="${result.dataset.slot}"]`)) {
         const copy = slot.cloneNode();

@@ -10,10 +10,11 @@ from fogwalk.lessons.gpt import dragons
 from fogwalk.lessons.gpt.figures.race import SIZES
 from fogwalk.lessons.gpt.figures.recite import RECIPE
 from fogwalk.lessons.gpt.figures.scale import FAMOUS, in_words
-from fogwalk.lessons.gpt.recorded import SAMPLES
+from fogwalk.lessons.gpt.saved import progress_of
 from fogwalk.lessons.gpt.schooling import Schooling
 from harness.controls import words
 from harness.gpt_page import SMALL, Visit
+from harness.gpt_recording import recorded, rounded
 
 
 @pytest.fixture(scope="module")
@@ -62,9 +63,12 @@ def test_samples_go_from_noise_to_words_and_speakers_and_copy_nothing(trained):
     assert abs(trained.learner.now.train_loss - trained.learner.test_loss) < 0.1
 
 
-def test_the_cover_shows_what_the_default_model_writes(trained):
-    for step in 0, 100:
-        assert trained.learner.samples[step].text.startswith(SAMPLES[step])
+def test_the_recorded_run_is_the_default_models(trained):
+    ours, run = rounded(progress_of(trained.learner)), recorded()["train"]
+    for part in "samples", "history":
+        assert ours[part] == [each for each in run[part] if each[0] <= RECIPE.steps]
+    assert run["counting"] == ours["counting"]
+    assert run["history"][-1][2] > run["counting"][1] + 0.05  # "this GPT loses"
 
 
 def test_pieces_reach_about_twice_as_far():
@@ -105,6 +109,7 @@ def test_on_two_pages_it_recites_and_its_losses_part(trained):
     assert result.sample.copied_share > 0.6
     assert 24 < trained.recite.reciter.knob_count / 3000 < 48  # "dozens for every letter"
     assert trained.knobs == knobs
+    assert rounded(trained.recite.keep()[1]["page"]) == recorded()["recite"][1]["page"]
     assert trained.reloaded().recite.table() == trained.recite.table()
 
 

@@ -46,14 +46,16 @@ def test_a_guessed_encoding_is_shown_with_how_the_text_begins():
 
 
 def test_a_wrong_guess_can_be_corrected_even_after_a_reload():
-    visit = Visit()
+    visit = Visit().train_to(25)
     visit.open("mine.txt", ("It was a café.\n" * 60).encode() + b"\xff" + b"The end.\n")
+    visit.act("train.read_as", "KOI8-R")
+    assert "Go on training it" in visit.train.source()
     visit = visit.reloaded()
     assert 'aria-label="Encoding"' in visit.train.source()
     visit.act("train.read_as", "Windows-1251")
     assert "cafГ©" in visit.learner.text.content
     visit.act("train.read_as", "utf-8")
-    assert visit.learner.text.content.endswith("café.\n�The end.\n") and len(visit.kept()) == 1
+    assert visit.learner.text.content.endswith("café.\n�The end.\n") and len(visit.kept()) == 2
     assert "1 byte was unreadable" in visit.reloaded().train.source()
 
 

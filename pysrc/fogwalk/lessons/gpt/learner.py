@@ -149,7 +149,7 @@ class Learner(GptRun):
         def test() -> Work[None]:
             with suppress(ValueError, MemoryError):  # Train will say what is wrong
                 yield from self.test_here()
-            self.touch(Redraw.MOVING)
+            self.touch(Redraw.GROUP)
 
         self.catch_up()
         self.testing.start(test())

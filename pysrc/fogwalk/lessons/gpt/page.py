@@ -31,7 +31,7 @@ def make_page(host: Host) -> Page:
             "passage": Passage(studio),
             "write": write,
             "favourite": Question("favourite", write.only_the_favourite()),
-            "surprise": Surprise(studio),
+            "surprise": Surprise(studio, write),
             "scale": ToScale(studio),
             "own": Own("own", studio),
         },

@@ -34,7 +34,7 @@ class Studio:
         self.settings = DEFAULTS  # the rate and the steps may be waiting for Train
         self.question = self.notice = ""
         self.replaced: Card | None = None  # the model that last made way
-        self.could_go_on = False  # whether that one could take this one's text
+        self.learned_before: Text | None = None  # that one's text, if it was trained
         self.copied = b""  # the knobs that were last put aside before a change of pace
         self.counted: dict[str, Counting] = {}
         self.changes: list[str] = []  # what each change that is under way is doing
@@ -83,9 +83,14 @@ class Studio:
         self.saving.drop()
         finish(self.keeper.save(self.learner))
 
-    def set_aside(self) -> None:
+    def set_aside(self) -> Card | None:
         self.saving.drop()
-        self.replaced, self.could_go_on = self.keeper.set_aside(self.learner), False
+        return self.keeper.set_aside(self.learner)
+
+    @property
+    def could_go_on(self) -> bool:
+        """Whether the model that made way could take this one's text."""
+        return self.learner.is_blank and self.learned_before not in (None, self.learner.text)
 
     # Other models
 
@@ -111,14 +116,15 @@ class Studio:
     async def replace(self, making: Work[Learner], card: Card | None = None) -> None:
         """The old model stays in My work, and makes way only once the new one is sure to work."""
         learner = await in_slices(self.host, making)
-        old = self.learner
-        self.set_aside()
+        old, left = self.learner, self.set_aside()
         self.take(learner, card)
         self.save()
-        self.could_go_on = learner.is_blank and not old.is_blank and old.text != learner.text
-        if self.replaced and old.is_blank and old.text.is_kept_by(learner.text):
-            self.host.work.erase(self.replaced)
+        if card:  # the reader has found their own way back
             self.replaced = None
+        if left and old.is_blank and old.text.is_kept_by(learner.text):  # it held nothing else
+            self.host.work.erase(left)
+        elif left:
+            self.replaced, self.learned_before = left, None if old.is_blank else old.text
 
     def take(self, learner: Learner, card: Card | None) -> None:
         self.learner, learner.touch = learner, self.heard
@@ -203,8 +209,7 @@ class Studio:
             return
         is_risky = wanted.rate != now.rate or learner.finished
         if is_risky and not learner.is_blank and learner.latest.knobs != self.copied:
-            self.set_aside()
-            self.copied = learner.latest.knobs
+            self.replaced, self.copied = self.set_aside(), learner.latest.knobs
         learner.follow_recipe(wanted)
 
     async def start_on_plays(self, settings: Settings) -> None:

@@ -51,6 +51,7 @@ class Assistant(TrainingFigure):
         """Replies and no knobs. The same seed makes the same model again in seconds."""
         return [self.dragon, self.form, self.replies]
 
+    @action  # for paper, which shows a recorded run
     def restore(self, kept: Any) -> None:
         dragon, form, replies = kept
         if not self.training and dragon in DRAGONS and form in PROMPTS:

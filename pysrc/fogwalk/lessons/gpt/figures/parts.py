@@ -18,15 +18,14 @@ def loss_frame(lines: Iterable[Line], across: Scale, *levels: float) -> Chart:
     return Chart(across, Scale(lowest, math.ceil(2 * max(losses) + 0.3) / 2, "loss"))
 
 
-def level(chart: Chart, loss: float, name: str, role: str, is_below: bool = False) -> Html:
+def level(chart: Chart, loss: float, name: str, role: str, on_left: bool = False) -> Html:
     """A line to pass."""
     low, high = chart.across.low, chart.across.high
+    x, anchor = (low, "start") if on_left else (high, "end")
     label = f"{name} {fixed(loss)}"
     return join(
         chart.line([(low, loss), (high, loss)], f"level {role}"),
-        chart.text(
-            high, loss, label, dy=14 if is_below else -6, text_anchor="end", class_=f"halo {role}"
-        ),
+        chart.text(x, loss, label, dy=-6, text_anchor=anchor, class_=f"halo {role}"),
     )
 
 

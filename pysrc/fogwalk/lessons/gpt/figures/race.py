@@ -85,6 +85,7 @@ class SizeRace(TrainingFigure):
         """Results and no knobs."""
         return [self.across, *self.settled]
 
+    @action  # for paper, which shows a recorded run
     def restore(self, kept: Any) -> None:
         across, laps, marks = kept
         if not self.training and across in ACROSS:

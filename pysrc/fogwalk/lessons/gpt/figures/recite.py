@@ -66,6 +66,7 @@ class Recite(TrainingFigure):
         kept = {name: [pack_curve(r.history), r.sample] for name, r in whole.items()}
         return [self.amount, kept]
 
+    @action  # for paper, which shows a recorded run
     def restore(self, kept: Any) -> None:
         amount, results = kept
         if not self.training and amount in AMOUNTS:

@@ -1,5 +1,6 @@
 """Any text, coloured by how much each token surprises the reader's model."""
 
+import math
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from ....ui.numbers import fixed
 from ..studio import Studio
 from ..voice import Voice
 from .parts import left_out, manuscript, token
+from .write import Write
 
 BOX = "surprise/text"
 FIRST_TEXT = (
@@ -31,8 +33,8 @@ class Reading(NamedTuple):
 class Surprise(Figure):
     still = True
 
-    def __init__(self, studio: Studio) -> None:
-        self.studio, self.source = studio, "yours"
+    def __init__(self, studio: Studio, write: Write) -> None:
+        self.studio, self.write, self.source = studio, write, "yours"
         self.last: Reading | None = None
 
     def keep(self) -> object:
@@ -58,7 +60,7 @@ class Surprise(Figure):
         return excerpt if self.source == "held" else excerpt[::-1]
 
     def reading(self) -> Reading:
-        voice, text = self.studio.learner.voice, self.text()
+        voice, text = self.write.voice, self.text()
         if not self.last or self.last[:2] != (voice, text):
             tokens = voice.encode(text[:MOST_LETTERS])
             surprises = voice.surprises(voice.opening() + tokens)
@@ -75,8 +77,7 @@ class Surprise(Figure):
         if not surprises:
             lack = "Type something." if self.source == "yours" else "This model has no text here."
             return tag("p", left_out(voice.unknown(text)) or lack, class_="status")
-        learner = self.studio.learner
-        guessing, costs = learner.guessing, list(zip(surprises, spelt, strict=True))
+        guessing, costs = math.log(len(voice.tokenizer)), list(zip(surprises, spelt, strict=True))
         drawn = (
             token(piece, style=f"--strength:{min(cost / guessing / 2, 1):.2f}", title=fixed(cost))
             for cost, piece in costs
@@ -86,7 +87,8 @@ class Surprise(Figure):
         where = f" after “{before[0][-20:]}”" if before else ""
         notes = (
             f"The biggest surprise is {spoken(spelt[worst])}{where}: {fixed(surprises[worst])}. ",
-            "This model is untrained, so everything surprises it alike. " * learner.is_blank,
+            self.write.about_the_model("so everything surprises it alike"),
+            " ",
             f"Only the first {MOST_LETTERS} letters are read. " * (len(text) > MOST_LETTERS),
             left_out(voice.unknown(text)),
         )

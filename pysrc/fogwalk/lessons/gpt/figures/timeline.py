@@ -53,6 +53,11 @@ class Timeline(Figure):
         )
 
     @view
+    def settings_in_words(self) -> str:
+        texts = self.studio.settings.texts().items()
+        return " ".join(f"{LABELS[name]}: {text}." for name, text in texts)
+
+    @view
     def settings(self) -> Html:
         """A link or a saved model may have a value that is not among the usual choices."""
         return join(

@@ -19,7 +19,7 @@ from ...question import Experiment, Finding
 from ..counting import Counting
 from ..keeping import label_of_learner
 from ..learner import PLAYS, Text
-from ..saved import Guest
+from ..saved import Guest, Progress, take_up_progress
 from ..settings import BIGGER, STEPS
 from ..studio import Studio
 from ..upgrade import move_old_models
@@ -116,6 +116,13 @@ class Train(Opening, TrainingFigure):
         if (studio.learner.text, studio.settings) != (studio.plays, BIGGER):
             await studio.start_on_plays(BIGGER)
         self.train()
+
+    @action
+    def replay(self, progress: Progress) -> None:
+        """For paper: the chart and the samples of a recorded run, with none of its knobs."""
+        learner = self.studio.learner
+        learner.replace_now(learner.now._replace(age=progress["steps"]))
+        take_up_progress(learner, progress)
 
     @action
     async def set(self, name: str, text: str) -> None:
@@ -254,7 +261,7 @@ class Train(Opening, TrainingFigure):
         if learner.counting:
             levels += [
                 level(chart, learner.counting.pairs, "the grid", "chance"),
-                level(chart, learner.counting.best, "best counting", "chance", is_below=True),
+                level(chart, learner.counting.best, "best counting", "chance", on_left=True),
             ]
         return svg(chart.axes(4, 4), levels)
 

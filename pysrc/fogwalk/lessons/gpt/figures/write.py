@@ -191,6 +191,11 @@ class Write(Figure):
         prompt = "At a temperature of 0, it always takes the likeliest token. What will it write?"
         return Experiment(prompt, options, run, observe)
 
+    def about_the_model(self, if_untrained: str) -> str:
+        if self.voice is self.ours:
+            return f"This model is not yours: we trained it, for {OUR_STEPS:,} steps."
+        return f"This model is untrained, {if_untrained}." if self.studio.learner.is_blank else ""
+
     @view
     def writers(self) -> Html:
         return radios("Write with", "write.choose", WRITERS, self.whose)
@@ -243,10 +248,7 @@ class Write(Figure):
         notes = [left_out(voice.unknown(self.typed))]
         if len(voice.encode(self.typed)) > voice.context:
             notes.append(f"It sees only the last {voice.context} tokens of the prompt.")
-        if voice is self.ours:
-            notes.append(f"This model is not yours: we trained it, for {OUR_STEPS:,} steps.")
-        elif self.studio.learner.is_blank:
-            notes.append("This model is untrained, so it writes noise.")
+        notes.append(self.about_the_model("so it writes noise"))
         if not self.temperature:
             notes.append("At a temperature of 0, it writes the same every time.")
         if self.written:
