@@ -1,4 +1,4 @@
-"""Part 4 through its real page, at its default settings.
+"""Part 4 through its real page, at its default settings but for nanoGPT's held-back end.
 
 It trains on the file that FOGWALK_SHAKESPEARE names, or else on the site's plays. With
 FOGWALK_MINUTES set, it then trains on for that long, and prints the memory in use.
@@ -118,7 +118,7 @@ def fastest_peer(browser, site_dir):
 
 def measure(browser, site_dir):
     before = renderers(browser)
-    with serve(site_dir) as url, opened(browser, url + "gpt.html") as page:
+    with serve(site_dir) as url, opened(browser, f"{url}gpt.html#holdBack=end") as page:
         ours = whole_run(page, os.environ.get("FOGWALK_SHAKESPEARE"))
         smoothness(page)
         memory(page, renderers(browser) - before, int(os.environ.get("FOGWALK_MINUTES", 0)))

@@ -213,7 +213,7 @@ def test_texts_and_models_come_and_go_on_a_phone(visit, accessibility_faults):
 def test_only_a_new_link_swaps_the_model(visit):
     page = visit("gpt.html#blocks=1&width=32")
     train = Figure(page, "#train")
-    train.shows(knobs="16,864")
+    train.shows(knobs="16,832")
     page.evaluate("location.hash = 'blocks=1&width=16'")
     train.shows(knobs="5,344")
     train.press("Train")

@@ -170,6 +170,8 @@ def test_after_tuning_it_answers_even_about_dragons_that_it_was_not_tuned_on(tun
 
 def test_it_makes_up_a_strangers_story_before_any_tuning(tuned):
     assert verdicts(tuned, "read", dragons.STRANGERS, ["story"]) == {"made up"}
+    if not tuned.assistant.schooling.seed:  # the page says this only of its own model
+        assert verdicts(tuned, "tuned", dragons.DRAGONS, ["story"]) == {"other"}
     assert "Kestrel, Lark|2 of 2 made up" in re.sub(
         r"\|+", "|", words(tuned.assistant.marks(), "|")
     )

@@ -109,7 +109,7 @@ def test_a_saved_model_opens_in_the_library_and_carries_on_here(trained, tmp_pat
 def test_a_saved_model_opens_with_its_chart_and_samples(trained, letters):
     visit = Visit(letters=letters)
     visit.open("my-gpt.zip", trained.saved())
-    for view in "train.curves", "train.axes", "train.readouts", "timeline.earlier":
+    for view in "losses.curves", "losses.axes", "train.readouts", "timeline.earlier":
         assert visit.shown()[view] == trained.shown()[view]
 
 
@@ -129,7 +129,7 @@ def test_a_damaged_chart_does_not_keep_a_model_from_opening(trained, damage):
         training["notes"]["progress"][field] = damage
         damaged = files | {"training.json": json.dumps(training).encode()}
         assert not visit.open("my-gpt.zip", folders.zipped(damaged))
-        assert visit.knobs == trained.knobs and visit.train.axes() and visit.train.curves()
+        assert visit.knobs == trained.knobs and visit.losses.axes() and visit.losses.curves()
 
 
 @pytest.mark.parametrize("text", [FRENCH, FRENCH[:-1], FRENCH + "\n"], ids=["same", "less", "more"])

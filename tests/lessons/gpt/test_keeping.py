@@ -122,6 +122,14 @@ def test_a_damaged_model_is_reported_and_the_page_still_works():
     assert "could not be opened" in visit.train.alert() and visit.shown()
 
 
+def test_a_damaged_item_does_not_keep_a_saved_model_from_opening():
+    visit = Visit()
+    visit.act("train.paste", FISH)
+    saved = visit.train_to(25).saved()
+    visit.store.put(FILES + visit.host.work.cards()[0].files["notes"], None)
+    assert not visit.open("my-gpt.zip", saved) and "can write" in visit.train.status()
+
+
 # Links
 
 

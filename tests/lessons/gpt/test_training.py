@@ -87,7 +87,7 @@ def test_the_end_says_how_it_did_against_the_best_counting(lead, verb):
     learner = visit.learner
     learner.counting = learner.counting._replace(best=learner.test_loss + lead)
     assert f"it {verb} the best counting" in visit.train.status()
-    assert "best counting" in visit.train.axes() and "the grid" in visit.train.axes()
+    assert "best counting" in visit.losses.axes() and "the grid" in visit.losses.axes()
 
 
 def test_the_bigger_model_trains_at_one_press_and_carries_on_at_another():
@@ -96,6 +96,7 @@ def test_the_bigger_model_trains_at_one_press_and_carries_on_at_another():
     learner = visit.learner
     assert visit.train.training and visit.host.link == "blocks=3&width=96&steps=8000"
     visit.act("train.train_bigger")
+    assert "Pause" in visit.train.bigger_button()
     assert visit.learner is learner and "25 steps" in visit.kept()[0]
 
 

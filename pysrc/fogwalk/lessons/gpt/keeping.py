@@ -2,19 +2,20 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ...language import folders
 from ...language.recipe import Recipe
 from ...training.history import Moment
 from ...ui.host import Host
 from ...ui.numbers import counted, fixed
-from ...ui.refusal import quoted
+from ...ui.refusal import Refusal, quoted
 from ...ui.slicing import Work, finish
 from ...ui.store import Record
 from ...ui.work import Card, Files, Label
 from .learner import PLAYS, Learner, Text
 from .lent import LATEST_MODEL, MODEL
-from .saved import Progress, files_of, opened, progress_of
+from .saved import DAMAGE, Progress, files_of, opened, progress_of
 from .settings import Settings, write_link
 
 VERSION = 1
@@ -83,7 +84,8 @@ class Keeper:
     def texts(self) -> Iterator[Text]:
         """Of all the models that are kept."""
         for card in {card.files.get(TEXT): card for card in self.work.cards(FIGURE)}.values():
-            yield text_in(self.work.files(card))
+            with suppress(*DAMAGE, Refusal):
+                yield text_in(self.work.files(card))
 
 
 def state_of(learner: Learner) -> object:

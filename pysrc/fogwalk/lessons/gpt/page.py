@@ -6,6 +6,7 @@ from ...ui.page import Page
 from ..question import Question
 from .examples import EXAMPLES
 from .figures.assistant import Assistant
+from .figures.losses import Losses
 from .figures.own import Own
 from .figures.passage import Passage
 from .figures.race import SizeRace
@@ -26,6 +27,7 @@ def make_page(host: Host) -> Page:
         host,
         {
             "train": train,  # first, since it makes the model that the rest look at
+            "losses": Losses(studio),
             "timeline": Timeline(studio),
             "beats_counting": Question("beats_counting", train.passing_counting()),
             "passage": Passage(studio),

@@ -66,6 +66,10 @@ class Studio:
         run = self.learner.text_run
         return [run.text_checksum, self.learner.knob_count, len(run.gpt.tokenizer), run.recipe.seed]
 
+    @property
+    def goal(self) -> int:
+        return max(self.settings.steps, self.learner.now.age)
+
     # Saving
 
     def heard(self, redraw: Redraw) -> None:

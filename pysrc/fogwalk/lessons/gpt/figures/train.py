@@ -5,11 +5,9 @@ import math
 from collections.abc import Iterator
 from time import perf_counter
 
-from ....draw.chart import Chart, Scale, round_up, svg
-from ....draw.curves import draw_lines, run_lines
 from ....ui.asked import asked
 from ....ui.controls import button, readout
-from ....ui.figure import action, aside, view
+from ....ui.figure import action, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import counted, fixed, fixed_or_dash
 from ....ui.refusal import quoted
@@ -24,9 +22,7 @@ from ..settings import BIGGER, STEPS
 from ..studio import Studio
 from ..upgrade import move_old_models
 from .opening import Opening
-from .parts import key, level, loss_frame
 
-LINES = {"loss": "training loss", "dashed": "held-back loss", "dot": "a sample"}
 WIDE_GAP = 0.5  # between the two losses
 MUCH_COPIED = 0.1  # of a sample
 TIE = 0.01  # between the model and the best counting
@@ -90,16 +86,12 @@ class Train(Opening, TrainingFigure):
             self.studio.learner.rest()
             self.studio.save_soon()
 
-    @property
-    def goal(self) -> int:
-        return max(self.studio.settings.steps, self.studio.learner.now.age)
-
     @action
     def train(self) -> None:
         studio = self.studio
         if not studio.changes:
-            if not isinstance(studio.learner, Guest) and studio.learner.now.age >= self.goal:
-                studio.settings = studio.settings._replace(steps=self.goal + STEPS)
+            if not isinstance(studio.learner, Guest) and studio.learner.now.age >= self.studio.goal:
+                studio.settings = studio.settings._replace(steps=self.studio.goal + STEPS)
                 studio.show_settings()
             studio.replaced, studio.notice, studio.saved = None, "", perf_counter()
         super().train()
@@ -112,9 +104,8 @@ class Train(Opening, TrainingFigure):
 
     @action
     async def train_bigger(self) -> None:
-        studio = self.studio
-        if (studio.learner.text, studio.settings) != (studio.plays, BIGGER):
-            await studio.start_on_plays(BIGGER)
+        if not self.is_bigger or self.studio.goal < BIGGER.steps:
+            await self.studio.start_on_plays(BIGGER)
         self.train()
 
     @action
@@ -189,7 +180,7 @@ class Train(Opening, TrainingFigure):
     @view
     def progress(self) -> Html:
         learner = self.studio.learner
-        steps, goal = learner.now.age, self.goal
+        steps, goal = learner.now.age, self.studio.goal
         words = f"Step {steps:,} of {goal:,}"
         if self.stepper.run and not self.stepper.waiting and learner.speed:
             words += f", {duration((goal - steps) / learner.speed)} left"
@@ -203,6 +194,21 @@ class Train(Opening, TrainingFigure):
             return button("Pause", "train.pause")
         is_new = self.studio.learner.is_blank
         return button("Train", "train.train", class_="primary" if is_new else None)
+
+    @property
+    def is_bigger(self) -> bool:
+        studio = self.studio
+        return studio.learner.text == studio.plays and studio.settings.has_model_of(BIGGER)
+
+    @view
+    def bigger_button(self) -> Html:
+        if self.is_bigger and self.training:
+            return button("Pause", "train.pause")
+        return button("Train the bigger model", "train.train_bigger")
+
+    @view
+    def bigger_status(self) -> str:
+        return self.status() if self.is_bigger else "The bar shows the model that you have now."
 
     @view
     def readouts(self) -> Html:
@@ -230,7 +236,7 @@ class Train(Opening, TrainingFigure):
             return "Its knobs are still random. Press Train."
         if not learner.now.age:
             return "It has the last model’s knobs, and has yet to read this text. Press Train."
-        if learner.now.age < self.goal:
+        if learner.now.age < self.studio.goal:
             return f"Paused at step {learner.now.age:,}."
         advice = f"Train again for {STEPS:,} more steps: the loss rises before it falls."
         if (learner.test_loss or 0) > (learner.now.train_loss or math.inf) + WIDE_GAP:
@@ -247,43 +253,6 @@ class Train(Opening, TrainingFigure):
         lead = counting.best - loss
         verb = "beats" if lead > TIE else "ties with" if lead > -TIE else "loses to"
         return f"At {fixed(loss)}, it {verb} the best counting’s {fixed(counting.best)}. "
-
-    def chart(self) -> Chart:
-        learner = self.studio.learner
-        reach = min(round_up(max(learner.now.age, 200)), self.goal)
-        levels = learner.guessing, *(learner.counting or ())
-        return loss_frame(run_lines(learner.history), Scale(0, reach, "steps"), *levels)
-
-    @aside
-    def axes(self) -> Html:
-        learner, chart = self.studio.learner, self.chart()
-        levels = [level(chart, learner.guessing, "guessing", "muted")]
-        if learner.counting:
-            levels += [
-                level(chart, learner.counting.pairs, "the grid", "chance"),
-                level(chart, learner.counting.best, "best counting", "chance", on_left=True),
-            ]
-        return svg(chart.axes(4, 4), levels)
-
-    @aside
-    def curves(self) -> Html:
-        learner, chart = self.studio.learner, self.chart()
-        history = learner.history
-        sampled = (moment for moment in history if moment.age in learner.samples)
-        dots = (chart.dot(m.age, m.test_loss or 0, "ringed", 4) for m in sampled)
-        return svg(draw_lines(chart, run_lines(history)), dots)
-
-    @view
-    def key(self) -> Html:
-        return key(LINES)
-
-    @view
-    def summary(self) -> str:
-        learner = self.studio.learner
-        words = f"The two losses, step by step. Guessing scores {fixed(learner.guessing)}"
-        if counting := learner.counting:
-            words += f", the grid {fixed(counting.pairs)}, the best counting {fixed(counting.best)}"
-        return f"{words}."
 
 
 def duration(seconds: float) -> str:
