@@ -175,7 +175,9 @@ def blow_up(page):
         lab.choose("Learning rate", rate)
         lab.press("Train")
         trained = lab.readout("epochs").filter(has_text=re.compile(r"\d\d"))
-        expect(trained.or_(lab.root.get_by_role("alert").get_by_text("diverged")).first).to_be_visible()
+        expect(
+            trained.or_(lab.root.get_by_role("alert").get_by_text("diverged")).first
+        ).to_be_visible()
         lab.press("Pause")
         return trained.count() and lab.number("train-loss") < 0.01
 
