@@ -214,8 +214,8 @@ def test_a_trained_model_goes_on_with_another_text(tmp_path, options):
     assert still.tokenizer.encode(TEXT) == first.tokenizer.encode(TEXT)
     for name, knobs in knobs_of(first).items():
         assert knobs_of(still)[name].numbers[: len(knobs.numbers)] == pytest.approx(knobs.numbers)
-    main([*onward, "second", "--steps", "150"])
-    main([*onward, "second", "--steps", "300", "--resume"])
+    main([*onward, "second", "--steps", "400"])
+    main([*onward, "second", "--steps", "800", "--resume"])
     assert GPT.load("second").write("the Ze", 3, temperature=0).startswith("br")
     assert "leave out --width" in complaint(main, [*onward, "third", "--width", "16"])
     assert folders.read("first") == before
