@@ -37,6 +37,7 @@ def test_text_stays_text(text):
 
 def test_numbers_as_a_reader_sees_them():
     assert [fixed(x) for x in (-3.5, -0.001, 0.327898)] == ["−3.50", "0.00", "0.33"]
+    assert [brief(x, 2) for x in (256, 99.7, 0.256)] == ["256", "100", "0.26"]
     assert [brief(x) for x in (16.0, -0.32, 100, 1.5e12, 2e-9)] == [
         *("16", "−0.32", "100"),
         *("1.5×10¹²", "2×10⁻⁹"),

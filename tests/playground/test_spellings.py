@@ -99,7 +99,11 @@ MARKS = [("pupil", "study", "sleep", "mark"), *((*p[:3], f"{p[3]}%") for p in PU
 CODEBOOK = [("code", "low", "high"), ("a", 1, 5), ("b", 2, 7), ("c", 0, 9), ("d", 3, 4)]
 
 
-@pytest.mark.parametrize("book", [in_xlsx("0%"), in_xlsx("0.0%"), in_ods(("Marks", MARKS))], ids=id)
+@pytest.mark.parametrize(
+    "book",
+    [in_xlsx("0%"), in_xlsx("0.0%"), in_ods(("Marks", MARKS))],
+    ids=["xlsx", "xlsx with a decimal", "ods"],
+)
 def test_a_workbooks_percentages_are_as_they_were_shown(book):
     assert opened(book).lab.data == opened(marks()).lab.data
 

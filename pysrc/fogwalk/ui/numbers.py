@@ -17,15 +17,15 @@ def fixed_or_dash(number: float | None) -> str:
 
 
 def brief(number: float, digits: int = 6) -> str:
-    """At most `digits` significant digits, with no trailing zeros."""
+    """`digits` significant digits, with no trailing zeros. It never rounds 256 to 260."""
     if math.isnan(number):
         return "undefined"
     if math.isinf(number):
         return "∞" if number > 0 else "−∞"
-    mantissa, exponent = f"{number:z.{digits - 1}e}".split("e")
+    _, exponent = f"{number:z.{digits - 1}e}".split("e")
     if -6 <= int(exponent) < 7:
-        text = f"{float(f'{mantissa}e{exponent}'):z.{max(digits - int(exponent), 1)}f}"
-        return text.rstrip("0").rstrip(".").replace("-", "−")
+        text = f"{number:z.{max(digits - 1 - int(exponent), 0)}f}"
+        return (text.rstrip("0").rstrip(".") if "." in text else text).replace("-", "−")
     return scientific(number, digits)
 
 
