@@ -7,7 +7,8 @@ from bench.gpt import BATCHES, PeerInPage, peer_speed
 from bench.gpt_workloads import Size
 from bench.training import page_with_peers
 from fogwalk import Value, concatenate, mean_loss
-from fogwalk.playground.data.digits import PIXELS, ink_of, read_digits
+from fogwalk.digits import PIXELS, ink_of
+from fogwalk.playground.data.digits import read_digits
 from fogwalk.publish.data import digits
 from harness import own_models
 

@@ -3,7 +3,7 @@ from statistics import fmean
 
 import pytest
 
-from fogwalk.playground.data.digits import PIXELS, SIDE, as_image
+from fogwalk.digits import PIXELS, SIDE, as_image
 from harness.experiments import shown_outputs
 from harness.pages import bad_numbers
 from harness.playground import (

@@ -66,7 +66,7 @@ def yes_paint(colour: Colour) -> Paint:
     return Paint((colour, colour), chance_of_yes)
 
 
-@lru_cache(maxsize=10)  # keyed by the count of pixels too, since a new count means new code
+@lru_cache(maxsize=24)  # keyed by the count of pixels too, since a new count means new code
 def painter(paint: Paint, count: int, _pixels: int) -> Evaluator:
     def colour_at(*scores: Any) -> list[Any]:
         pick = winner(scores)

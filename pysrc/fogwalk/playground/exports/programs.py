@@ -2,7 +2,7 @@
 
 from textwrap import fill
 
-from ..data.digits import PIXELS
+from ...digits import PIXELS
 from ..learning.run import TaskRun
 from ..settings.links import write_link
 from ..settings.parts import ACTIVATIONS, FEATURES, OPTIMIZERS

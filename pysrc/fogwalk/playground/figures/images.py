@@ -4,11 +4,11 @@ import math
 from array import array
 from collections.abc import Sequence
 
+from ...digits import PIXELS, SIDE, ink_of
 from ...draw.audit import neuron_name
 from ...draw.shading import Paint, end_to_end, tile
 from ...ui.figure import Palette, Pixels, aside, picture, view
 from ...ui.markup import Html, join, tag
-from ..data.digits import PIXELS, SIDE, ink_of
 from .base import NO_PIXELS, LabFigure
 
 ACROSS, PITCH, TALL = 8, SIDE + 4, SIDE + 14  # a picture with its gap, and with its caption

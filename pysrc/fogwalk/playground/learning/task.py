@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
+from ...digits import INK, ink_of
 from ...engine import MLP, Value
 from ...engine.network import Weight
 from ...engine.training import Point
 from ...training.wide import side_by_side
 from ..data.dataset import Data
-from ..data.digits import INK, ink_of
 from ..settings.parts import ACTIVATIONS
 from ..settings.schema import TABLES, Settings
 from .encoder import Encoder, Scaling, encoder_for, scalings_from
