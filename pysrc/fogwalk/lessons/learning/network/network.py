@@ -1,11 +1,11 @@
 """The 2-8-8-1 network, and what the reader can change about it."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import Any
 
 from ....draw.chart import svg
 from ....draw.curves import axes, draw_lines, frame, run_lines
+from ....draw.shading import grid
 from ....engine import MLP, Value
 from ....engine.network import Activation
 from ....ui.controls import button, checkbox, select
@@ -88,8 +88,8 @@ class Network(TrainableClassifier):
 
     def one_fence(self) -> str:
         """A straight fence crosses the map only if the corners disagree."""
-        corners = list(product(INPUTS.across[:2], INPUTS.up[:2]))
-        answers = {"yes" if self.model(corner).data > 0 else "no" for corner in corners}
+        (corners,) = self.gauge.survey(self.knobs, self.gauge.scores, grid(INPUTS, 2, 2))
+        answers = {"yes" if score > 0 else "no" for score in corners}
         if len(answers) > 1:
             return " With no squash, all that it can draw is one straight fence."
         return f" Its one straight fence is off the map, so it says “{answers.pop()}” everywhere."
