@@ -15,7 +15,9 @@ export function showAlone() {
     for (const other of others) other.hidden ||= !other.matches(".site-notes, [popover]");
   }
   for (const link of figure.querySelectorAll("a[href]")) {
-    Object.assign(link, { search: "", target: "_blank" }); // what it leads to is not here
+    // What it leads to is not here. These are attributes, since it may be a link of SVG's.
+    link.setAttribute("href", Object.assign(new URL(link.getAttribute("href"), location), { search: "" }));
+    link.setAttribute("target", "_blank");
   }
   const notes = document.querySelector(".site-notes");
   const fit = () => scaleTo(figure, innerHeight - notes.offsetHeight);
