@@ -75,6 +75,20 @@ def test_work_comes_back_with_what_it_rests_on_and_what_it_replaces_is_kept():
     assert [card.label.details for card in page.host.work.cards("sheep")] == [["2"]]
 
 
+def test_a_tab_that_is_training_keeps_the_last_work_of_one_that_has_closed():
+    tabs = Tabs(tallies)
+    busy, other = tabs.pages
+    busy.figures["sheep"].training = True
+    for _ in range(3):
+        tabs.do(1, ("sheep.add",))
+    tabs.pages.remove(other)
+    tabs.do(0, ("sheep.add",))
+    busy.figures["sheep"].training = False
+    busy.save()
+    [card] = busy.host.work.cards()
+    assert (card.label.details, busy.host.work.files(card)) == (["3"], {"sheep": "3"})
+
+
 def test_the_same_work_is_kept_once_and_items_share_their_files():
     collection = Collection(store := Store())
     for title, more in ("a", b"1"), ("again", b"1"), ("b", b"2"):

@@ -1,12 +1,9 @@
 """One page's share of the whole site's store."""
 
-import json
-from contextlib import suppress
-
 from ..ui.numbers import counted
 from ..ui.refusal import shortened
 from ..ui.store import Record, Store
-from ..ui.work import LABELS, WORK, Card, Collection, Files, Label, label_in
+from ..ui.work import LABELS, WORK, Card, Collection, Files, Label, label_from
 from ..ui.work_file import records_of
 
 PLACE, QUIZ = "place", "quiz/"
@@ -67,11 +64,8 @@ def figure_of(name: str) -> str:
 
 
 def labels_in(records: Files) -> dict[str, Label]:
-    labels = {}
-    for name in filter(lambda name: name.startswith(LABELS), records):
-        with suppress(ValueError, TypeError, RecursionError):
-            labels[figure_of(name)] = label_in(json.loads(records[name]))
-    return labels
+    found = {figure_of(x): label_from(records[x]) for x in records if x.startswith(LABELS)}
+    return {figure: label for figure, label in found.items() if label}
 
 
 def typed_in(records: Files) -> dict[str, str]:

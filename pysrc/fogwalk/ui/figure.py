@@ -47,6 +47,7 @@ class Redraw(Enum):
 
 class Figure:
     playing = False  # while true, `tick` is called on every frame
+    training = False  # while true, it takes up nothing from another tab
     hurried = False  # while it plays, views take turns, which leaves it most of every frame
     still = False  # true if nothing that it shows changes from one frame of play to the next
     needs: tuple[str, ...] = ()  # files of the page's data; its group waits until they have come

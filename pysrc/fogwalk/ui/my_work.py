@@ -9,7 +9,7 @@ from .host import Host
 from .markup import Html, join, tag
 from .refusal import Refusal, quoted
 from .store import Record
-from .work import LABELS, Card, Files
+from .work import LABELS, Card, Files, Label, label_from
 from .work_list import LISTER
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ class MyWork(Figure):
         self.page, self.host, self.work = page, host, host.work
         self.latest: Card | None = None  # that was put aside
         self.labels: dict[str, str | None] = {}
+        self.passed_over: dict[str, tuple[Label, Files]] = {}
         self.work.on_change = self.notice_change
 
     def notice_change(self, card: Card) -> None:
@@ -28,7 +29,20 @@ class MyWork(Figure):
         self.page.changed |= group.keys() & {card.figure} if self.page.playing else group.keys()
         self.page.touch(LISTER, Redraw.ITSELF)
 
+    def pass_over(self, name: str) -> None:
+        """Another tab's work, which this one's training will write over. That tab may close."""
+        store, figure = self.host.store, self.page.figures[name]
+        if (label := label_from(store.get(LABELS + name))) and (record := store.get(name)):
+            self.passed_over[name] = label, self.records(*figure.rests_on, name) | {name: record}
+
+    def leave(self) -> None:
+        while self.passed_over:
+            name, work = self.passed_over.popitem()
+            self.work.put_aside(name, *work)
+
     def flush(self) -> None:
+        if not any(self.page.figures[name].training for name in self.passed_over):
+            self.leave()
         for name, figure in self.page.open_figures():
             label = figure.work_label()
             record = label and json.dumps(label._asdict())

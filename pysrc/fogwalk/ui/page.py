@@ -126,6 +126,8 @@ class Page:
             return self.waiting[name].clear()
         if key in self.untouched:
             figure = self.figures[name]
+            if figure.training:
+                return self.my_work.pass_over(name)
             is_ours = name in self.written or json.dumps(figure.keep()) != self.stored[name]
             if is_ours and not figure.playing:  # the other tab may never have seen it
                 figure.put_aside()

@@ -83,8 +83,6 @@ class RunFigure(TrainingFigure, Generic[SomeRun]):
         return self.record[1]
 
     def restore(self, kept: Any) -> None:
-        if self.training:  # another tab does not interrupt this one's training
-            return
         past = None
         if kept and kept.get("premise", "") == self.premise():
             past, self.seed = unpack(kept, len(self.run.now.knobs)), int(kept.get("seed", 0))

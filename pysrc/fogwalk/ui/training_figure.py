@@ -27,7 +27,6 @@ class TrainingFigure(Figure):
     train_label = "Train"
     blow_up = "The loss shot up, so it went back to step {age:,}. Try a lower learning rate."
 
-    training = False
     trouble = ""  # why it stopped, if it did not want to
 
     def __init__(self, name: str, host: Host | None = None) -> None:

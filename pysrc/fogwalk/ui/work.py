@@ -55,6 +55,13 @@ def label_in(fields: Any) -> Label:
     return Label(str(title), [str(x) for x in details], finite(effort), str(saves_as), extra)
 
 
+def label_from(record: Record | None) -> Label | None:
+    """None if the record is damaged."""
+    with suppress(ValueError, TypeError, RecursionError):
+        return label_in(json.loads(record or ""))
+    return None
+
+
 def card_in(id: str, record: Record | None) -> Card | None:
     """None if the record is damaged, or of a later version."""
     with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
