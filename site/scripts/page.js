@@ -4,7 +4,7 @@ import { showAlone } from "./page/alone.js";
 import { showWhereYouAre } from "./page/contents.js";
 import { startWorkerPool } from "./page/worker-pool.js";
 import { attach } from "./page/events.js";
-import { download, fetchData } from "./page/files.js";
+import { download, fetchData, readPicture } from "./page/files.js";
 import { morph } from "./page/morph.js";
 import { isLooking, store } from "./page/store.js";
 import { keepFields, loadEditorOnSight } from "./page/kept-fields.js";
@@ -28,7 +28,7 @@ function afterFrame(then) {
   else requestAnimationFrame(go);
 }
 
-globalThis.fogwalk = { afterFrame, attach, download, fetchData, morph, startWorkerPool, store };
+globalThis.fogwalk = { afterFrame, attach, download, fetchData, morph, readPicture, startWorkerPool, store };
 
 const isAlone = () => "alone" in document.documentElement.dataset;
 parsed.then(() => isAlone() && showAlone());

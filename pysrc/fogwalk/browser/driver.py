@@ -112,7 +112,17 @@ def upload(file: Any) -> Upload:
             raise Refusal(f"The browser could not read {quoted(file.name)}.") from None
         return content
 
-    return Upload(file.name, file.size, read)
+    async def read_picture(side: int) -> bytes:
+        try:
+            rgba: bytes = (await js.fogwalk.readPicture(file, side)).to_bytes()
+        except JsException:
+            name = quoted(file.name)
+            raise Refusal(
+                f"This browser cannot open {name} as a picture. Try a JPEG or a PNG."
+            ) from None
+        return rgba
+
+    return Upload(file.name, file.size, read, read_picture)
 
 
 @cache

@@ -12,7 +12,7 @@ from .evaluator import Column, Evaluator
 from .fitting import fit
 from .knobs import flat
 from .plan import pruned
-from .symbols import Formula, TraceError, apply, trace
+from .symbols import Formula, TraceError, apply, slopes_of, trace
 from .trainer import Trainer
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ __all__ = [
     "fit",
     "flat",
     "pruned",
+    "slopes_of",
     "trace",
     "worse_than_guessing",
 ]

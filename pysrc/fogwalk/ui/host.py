@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 from ..compiler import Trainer
 from ..training.workers import Cores, Report, WorkerPool
+from .refusal import Refusal
 from .store import Store
 from .work import Collection
+
+
+async def no_picture(side: int) -> bytes:
+    raise Refusal("Only a browser can read a picture.")
 
 
 class Upload(NamedTuple):
@@ -16,6 +21,7 @@ class Upload(NamedTuple):
     name: str
     size: int
     read: Callable[[], Awaitable[bytes]]
+    read_picture: Callable[[int], Awaitable[bytes]] = no_picture  # RGBA, a square of that side
 
 
 class Host:

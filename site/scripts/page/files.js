@@ -21,6 +21,18 @@ export async function fetchData(name) {
   }
 }
 
+/** The middle square of a picture, upright, and on grey so that both black and white marks show. */
+export async function readPicture(file, side) {
+  const picture = await createImageBitmap(file);
+  const { width, height } = picture;
+  const size = Math.min(width, height);
+  const context = new OffscreenCanvas(side, side).getContext("2d");
+  Object.assign(context, { fillStyle: "grey", imageSmoothingQuality: "high" }).fillRect(0, 0, side, side);
+  context.drawImage(picture, (width - size) / 2, (height - size) / 2, size, size, 0, 0, side, side);
+  picture.close();
+  return context.getImageData(0, 0, side, side).data.buffer;
+}
+
 export function download(name, blob) {
   const link = Object.assign(document.createElement("a"), { download: name });
   link.href = URL.createObjectURL(blob);
