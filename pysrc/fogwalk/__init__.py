@@ -43,12 +43,14 @@ from .engine.showing import Shown
 if TYPE_CHECKING:
     from .engine.convolution import Conv, max_pool
     from .language.gpt import GPT
+    from .language.rewards import reinforce
     from .language.tokenizer import Tokenizer
 
 ON_DEMAND = {  # most pages never need these, and all pay for an import
     "Conv": ".engine.convolution",
     "max_pool": ".engine.convolution",
     "GPT": ".language.gpt",
+    "reinforce": ".language.rewards",
     "Tokenizer": ".language.tokenizer",
 }
 
@@ -101,6 +103,7 @@ __all__ = [
     "predict",
     "random_normal",
     "random_uniform",
+    "reinforce",
     "softmax",
     "squared_error",
     "stack",
