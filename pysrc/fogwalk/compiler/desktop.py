@@ -5,21 +5,56 @@ import ctypes
 import mmap
 import sys
 import weakref
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import cast
 
 import wasmtime
 
 
-class Instance:
-    def __init__(self, module: bytes) -> None:
+NO_MEMORY = "There is not enough memory for this model."
+
+
+class Bytes:
+    memory: memoryview
+
+    def __init__(self) -> None:
         self.store = wasmtime.Store(ENGINE)
         weakref.finalize(self, self.store.close)
+
+    def read(self, address: int, size: int) -> bytes:
+        return self.memory[address : address + size].tobytes()
+
+    def write(self, address: int, content: bytes) -> None:
+        self.memory[address : address + len(content)] = content
+
+
+class Heap(Bytes):
+    def __init__(self) -> None:
+        super().__init__()
+        self.store.set_limits(instances=2**31)  # it keeps a trace of each, and allows only 10,000
+        self.shared = wasmtime.Memory(self.store, wasmtime.MemoryType(wasmtime.Limits(0, None)))
+
+    def grow_to(self, pages: int) -> None:
+        try:
+            self.shared.grow(self.store, pages - self.shared.size(self.store))
+        except wasmtime.WasmtimeError as error:
+            raise MemoryError(NO_MEMORY) from error
+        self.memory = memoryview(self.shared.get_buffer_ptr(self.store)).cast("B")
+
+    def start(self, module: bytes) -> Callable[[int, int], None]:
+        instance = wasmtime.Instance(self.store, compiled(module), [self.shared])
+        return partial(cast(wasmtime.Func, instance.exports(self.store)["run"]), self.store)
+
+
+class Instance(Bytes):
+    def __init__(self, module: bytes) -> None:
+        super().__init__()
         code = compiled(module)
         try:
             exports = wasmtime.Instance(self.store, code, []).exports(self.store)
         except wasmtime.WasmtimeError as error:  # it has no imports, so nothing else can fail
-            raise MemoryError("There is not enough memory for this model.") from error
+            raise MemoryError(NO_MEMORY) from error
         self.function = cast(wasmtime.Func, exports["run"])
         memory = cast(wasmtime.Memory, exports["memory"])
         buffer = memory.get_buffer_ptr(self.store)  # it never grows, so this holds
@@ -27,12 +62,6 @@ class Instance:
 
     def run(self, first: int, second: int) -> None:
         self.function(self.store, first, second)
-
-    def read(self, address: int, size: int) -> bytes:
-        return self.memory[address : address + size].tobytes()
-
-    def write(self, address: int, content: bytes) -> None:
-        self.memory[address : address + len(content)] = content
 
     def discard(self, address: int, size: int) -> None:
         """Give the system back the whole pages among these bytes."""

@@ -1,7 +1,9 @@
 """Something that runs a WebAssembly module: the browser itself, or wasmtime on a desktop."""
 
 import sys
-from typing import Protocol
+from collections.abc import Callable
+from types import ModuleType
+from typing import Protocol, cast
 
 
 class Instance(Protocol):
@@ -18,11 +20,33 @@ class Instance(Protocol):
         """Python has just freed much memory, and this instance is about to use as much."""
 
 
+class Heap(Protocol):
+    """A memory that modules import."""
+
+    def read(self, address: int, size: int) -> bytes: ...
+
+    def write(self, address: int, content: bytes) -> None: ...
+
+    def grow_to(self, pages: int) -> None:
+        """Raises MemoryError if it is refused."""
+
+    def start(self, module: bytes) -> Callable[[int, int], None]:
+        """The `run` of a new instance."""
+
+
 def instantiate(module: bytes) -> Instance:
+    return cast(Instance, this_host().Instance(module))
+
+
+def new_heap() -> Heap:
+    return cast(Heap, this_host().Heap())
+
+
+def this_host() -> ModuleType:
     if sys.platform == "emscripten":
         from . import web
 
-        return web.Instance(module)
+        return web
     from . import desktop
 
-    return desktop.Instance(module)
+    return desktop

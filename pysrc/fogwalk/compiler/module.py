@@ -4,23 +4,26 @@ from array import array
 from collections.abc import Iterable
 
 from . import host, wasm
+from .memory import Lease, Memory, Tenant
 from .wasm import Function, integer, load
-
-MOST_BYTES = 2**32 - 2 * wasm.PAGE_BYTES  # an address has 32 bits
 
 
 class Module:
-    def __init__(self) -> None:
-        self.size = 0
+    """It has a memory of its own, unless it is given one to share."""
+
+    def __init__(self, shared: Memory | None = None) -> None:
+        self.size, self.lease = 0, Lease(shared) if shared else None
         self.contents: dict[int, bytes] = {}
         self.constants: dict[bytes, bytes] = {}
         self.functions: list[Function] = []
 
     def reserve(self, size: int) -> int:
+        if self.lease:
+            return self.lease.reserve(size)
         start = self.size
         self.size += size + -size % 64  # whole cache lines
-        if self.size > MOST_BYTES:
-            raise ValueError("This needs more than the 4 GB of memory that WebAssembly can have.")
+        if self.size > wasm.MOST_BYTES:
+            raise ValueError(wasm.TOO_LARGE)
         return start
 
     def place(self, content: bytes) -> int:
@@ -45,7 +48,8 @@ class Module:
 
     def start(self) -> host.Instance:
         """Tables are written afterwards, so that a host can reuse code that it has compiled."""
-        instance = host.instantiate(wasm.module(self.functions, self.size, {}))
+        code = wasm.module(self.functions, None if self.lease else self.size, {})
+        instance = Tenant(self.lease, code) if self.lease else host.instantiate(code)
         for address, content in self.contents.items():
             instance.write(address, content)
         return instance

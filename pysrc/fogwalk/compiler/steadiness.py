@@ -15,6 +15,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ..engine import Value
+from .memory import Lease
 from .symbols import TraceError
 from .veils import TRACING
 
@@ -108,7 +109,7 @@ def reach(parts: Iterable[object]) -> Iterator[object]:
 
 
 def held_by(thing: Any) -> list[Any]:
-    if isinstance(thing, ModuleType):
+    if isinstance(thing, ModuleType | Lease):
         return []
     if isinstance(thing, type):
         return [*vars(thing).values(), *thing.__bases__] if is_foreign(thing) else []

@@ -6,6 +6,8 @@ from functools import lru_cache
 INTEGER, VECTOR = b"\x7f", b"\x7b"
 VECTOR_BYTES = 16  # four float32
 PAGE_BYTES = 65536
+MOST_BYTES = 2**32 - 3 * PAGE_BYTES  # an address has 32 bits
+TOO_LARGE = "This needs more than the 4 GB of memory that WebAssembly can have."
 
 # The opcodes, from the WebAssembly specification.
 LOOP, IF, END, BRANCH_IF, CALL = b"\x03", b"\x04", b"\x0b", b"\x0d", b"\x10"
@@ -43,14 +45,20 @@ SIMD = {
     "add_integers": 0xAE,
     "multiply_integers": 0xB5,
     "from_integers": 0xFA,
+    "load_bytes": 0x01,
+    "store_two_bytes": 0x59,
+    "narrow_to_8": 0x65,
+    "narrow_to_16": 0x85,
+    "widen": 0xA7,
+    "dot": 0xBA,
 }
 
 NO_RESULT, FUNCTION_TYPE = b"\x40", b"\x60"
-ALIGNED_TO_4, ALIGNED_TO_16 = b"\x02", b"\x04"  # as powers of two
+UNALIGNED, ALIGNED_TO_4, ALIGNED_TO_16 = b"\x00", b"\x02", b"\x04"  # as powers of two
 EXPORT_FUNCTION, EXPORT_MEMORY = b"\x00", b"\x02"
 NO_MAXIMUM = b"\x00"
 HEADER = b"\0asm\1\0\0\0"
-TYPES, FUNCTIONS, MEMORIES, EXPORTS, CODE, DATA = 1, 3, 5, 7, 10, 11  # the sections of a module
+TYPES, IMPORTS, FUNCTIONS, MEMORIES, EXPORTS, CODE, DATA = 1, 2, 3, 5, 7, 10, 11  # the sections
 
 
 @lru_cache(maxsize=4096)  # the same few opcodes and offsets, over and over
@@ -116,6 +124,15 @@ def store_lane(address: bytes, vector: bytes, lane: int, offset: int) -> bytes:
     return simd("store_lane", address, vector) + ALIGNED_TO_4 + unsigned(offset) + bytes([lane])
 
 
+def load_bytes(address: bytes, offset: int) -> bytes:
+    """Eight signed bytes, each widened to 16 bits."""
+    return simd("load_bytes", address) + UNALIGNED + unsigned(offset)
+
+
+def store_two_bytes(address: bytes, vector: bytes, lane: int, offset: int) -> bytes:
+    return simd("store_two_bytes", address, vector) + UNALIGNED + unsigned(offset) + bytes([lane])
+
+
 def first_lane_as_integer(vector: bytes) -> bytes:
     return simd("integer_in_lane", simd("to_integers", vector)) + bytes([0])
 
@@ -156,8 +173,16 @@ class Function:
         return b"".join(arguments) + CALL + unsigned(self.index)
 
 
-def module(functions: Sequence[Function], memory_bytes: int, contents: dict[int, bytes]) -> bytes:
-    """A module that exports its memory, and its last function as `run`."""
+PARAMETERS = Function(0).parameters  # of `run`, which is written after the functions that it calls
+
+
+def module(
+    functions: Sequence[Function], memory_bytes: int | None, contents: dict[int, bytes]
+) -> bytes:
+    """A module that exports its memory, and its last function as `run`.
+
+    With no `memory_bytes`, it imports that memory.
+    """
 
     def sized(content: bytes) -> bytes:
         return unsigned(len(content)) + content
@@ -167,10 +192,13 @@ def module(functions: Sequence[Function], memory_bytes: int, contents: dict[int,
         return unsigned(len(items)) + b"".join(items)
 
     counts = sorted({len(f.parameters) for f in functions})
+    shared = sized(b"shared") + sized(b"memory") + EXPORT_MEMORY + NO_MAXIMUM + unsigned(0)
+    own = [] if memory_bytes is None else [NO_MAXIMUM + unsigned(memory_bytes // PAGE_BYTES + 1)]
     sections = {
         TYPES: [FUNCTION_TYPE + listed([INTEGER] * count) + listed([]) for count in counts],
+        IMPORTS: [] if own else [shared],
         FUNCTIONS: [unsigned(counts.index(len(f.parameters))) for f in functions],
-        MEMORIES: [NO_MAXIMUM + unsigned(memory_bytes // PAGE_BYTES + 1)],
+        MEMORIES: own,
         EXPORTS: [
             sized(b"memory") + EXPORT_MEMORY + unsigned(0),
             sized(b"run") + EXPORT_FUNCTION + unsigned(len(functions) - 1),

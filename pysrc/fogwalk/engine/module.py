@@ -98,7 +98,7 @@ def names_in(part: Any, seen: set[int]) -> dict[Value, str]:
     for name, member in members_of(part):
         if isinstance(member, Value):
             is_result = member.inputs or getattr(member.data, "is_mask", False)
-            if not is_result:
+            if not is_result and not getattr(member.data, "is_fixed", False):
                 names.setdefault(member, name)
         elif type(member) not in PLAIN and id(member) not in seen and not is_optimizer(member):
             for knob, way in knobs_of(member, seen).items():

@@ -15,7 +15,7 @@ from ..wasm import INTEGER, Function, assign, integer, loop, plus
 from .loops import COPY, ZERO, Loop
 from .program import Program
 from .schedule import Job, Output, Schedule, examples_to_a_pass, work_of
-from .tracing import Node
+from .tracing import Node, memory_of
 from .views import Axis, dense
 
 MOST_PARTS = 16
@@ -45,15 +45,16 @@ class ArrayDescent(Program):
     def __init__(
         self, nodes: Sequence[Node], batch_size: int, width: int, knobs: int, draws: bool
     ) -> None:
-        super().__init__()
+        super().__init__(memory_of(nodes))
         self.nodes, self.width = nodes, width
         self.to_a_pass = examples_to_a_pass(nodes, batch_size)
         self.passes = ceil(batch_size / self.to_a_pass)
         self.capacity = self.passes * self.to_a_pass
         self.work = work_of(nodes) * self.capacity
         parts = max(1, min(self.passes, MOST_PARTS, self.work // WORK_TO_A_PART))
-        self.parts = 2 ** (parts.bit_length() - 1)
-        self.is_long = self.work > WORK_TO_A_CALL
+        # Threads need a memory each, so a module that shares one stays on this thread.
+        self.parts = 1 if self.lease else 2 ** (parts.bit_length() - 1)
+        self.is_long = self.work > WORK_TO_A_CALL and not self.lease
         self.stop = self.reserve(4)  # while this is not 0, a long step skips the rest of its work
         self.batch_bytes = 4 * self.capacity * (width + 1 + draws)
         self.queued = max(1, QUEUE_BYTES // self.batch_bytes)

@@ -1,9 +1,10 @@
 """Gives a schedule's arrays their memory, and writes the calls that do its jobs."""
 
 from collections import defaultdict
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from typing import Any
 
+from ..memory import Memory
 from ..module import Module, floats
 from ..wasm import Function, integer
 from .kernel import Kernel, Pointer
@@ -14,8 +15,8 @@ KERNELS_TO_A_PAUSE = 4  # a few milliseconds of writing
 
 
 class Program(Module):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, shared: Memory | None = None) -> None:
+        super().__init__(shared)
         self.kernels: dict[tuple[Any, ...], Function] = {}
         self.tables: dict[bytes, int] = {}
         self.scratches: dict[int, int] = {}
@@ -28,13 +29,14 @@ class Program(Module):
         return self.scratches[size]
 
     def calls(
-        self, schedule: Schedule, given: Mapping[str, bytes]
+        self, schedule: Schedule, given: Mapping[Any, bytes]
     ) -> Generator[None, None, list[bytes]]:
         """Code for all the jobs, with the named regions at the `given` addresses. It pauses often.
 
         An array's memory is used again after its last reader, while it is still in the cache.
         """
-        starts: dict[Region, bytes] = dict(given.items())
+        matrices = (node.detail for node in schedule.nodes if node.operation == "rounded")
+        starts: dict[Region, bytes] = {x.lease: integer(x.address) for x in matrices} | {**given}
         for table, numbers in schedule.tables.items():
             if (content := floats(numbers)) not in self.tables:
                 self.tables[content] = self.place(content)
@@ -57,6 +59,16 @@ class Program(Module):
                     self.free[schedule.sizes[region]].append(taken[region])
             if len(self.kernels) > written and written % KERNELS_TO_A_PAUSE == 0:
                 yield
+        return code
+
+    def all_calls(self, schedule: Schedule, given: Mapping[Any, bytes]) -> list[bytes]:
+        """The same, with no pause."""
+        code: list[bytes] = []
+
+        def write() -> Iterator[None]:
+            code.extend((yield from self.calls(schedule, given)))
+
+        list(write())
         return code
 
     def call(self, job: Job, starts: Mapping[Region, bytes]) -> bytes:

@@ -20,10 +20,13 @@ class Rows(NamedTuple):
 
     def write(self, kernel: Kernel, pointers: Pointers) -> None:
         with kernel.loops(pointers, self.outer) as (gathered, table, number):
-            # A bad index is refused only once its step is over, so it must do no harm meanwhile.
-            row = simd("larger", number.load(0), wasm.ZEROS)
-            row = simd("smaller", row, kernel.constant(self.length - 1))
-            offset = wasm.times(wasm.first_lane_as_integer(row), integer(4 * self.stride))
+            offset = wasm.times(row_number(kernel, number, self.length), integer(4 * self.stride))
             found = Pointer(kernel.keep(wasm.plus(table.address(), offset), INTEGER))
             copy = Loop(COPY, self.inner, adds=self.back)
             copy.write(kernel, [found, gathered] if self.back else [gathered, found])
+
+
+def row_number(kernel: Kernel, number: Pointer, length: int) -> bytes:
+    """A bad index is refused only once its step is over, so it must do no harm meanwhile."""
+    row = simd("larger", number.load(0), wasm.ZEROS)
+    return wasm.first_lane_as_integer(simd("smaller", row, kernel.constant(length - 1)))

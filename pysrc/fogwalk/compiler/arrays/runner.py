@@ -14,7 +14,7 @@ from ..wasm import integer
 from .examples import require_all
 from .program import Program
 from .schedule import Schedule, examples_to_a_pass
-from .tracing import Graph, Requirement, count_uses, side_by_side
+from .tracing import Graph, Requirement, count_uses, memory_of, side_by_side
 from .views import View
 
 
@@ -111,7 +111,7 @@ class Runner:
             "kept": self.kept_bytes,
             "knobs": 4 * count(self.knobs) * self.reads_knobs,
         }
-        program = Program()
+        program = Program(memory_of(nodes))
         self.at = {region: program.reserve(size) for region, size in sizes.items()}
         code = yield from program.calls(schedule, {r: integer(at) for r, at in self.at.items()})
         program.function().code += code

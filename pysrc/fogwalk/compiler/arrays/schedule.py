@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ...engine.arrays import Shape, numbers_of
 from ...engine.indexing import Move
 from ..symbols import Formula, Step
+from .eight_bits import RoundedProduct, RoundedRows
 from .fusing import REDUCTIONS, find_stored, is_elementwise
 from .loops import COPY, ZERO, Loop
 from .products import product_kernel
@@ -31,7 +32,10 @@ class Term(NamedTuple):
 
 
 class Schedule:
-    """`totals` are added to their targets, summed over the examples. `results` are copied, last."""
+    """`totals` are added to their targets, summed over the examples. `results` are copied, last.
+
+    `stores` are copied as soon as they are worked out.
+    """
 
     def __init__(
         self,
@@ -39,13 +43,14 @@ class Schedule:
         examples: int,
         totals: Sequence[Output] = (),
         results: Sequence[Output] = (),
+        stores: Sequence[Output] = (),
     ) -> None:
         self.nodes, self.examples = nodes, examples
         self.jobs: list[Job] = []
         self.views: dict[int, View] = {}
         self.sizes: dict[int, int] = {}  # of each region that is worked out
         self.tables: dict[int, Sequence[float]] = {}  # the numbers of each that is constant
-        self.uses = count_uses(nodes, [index for index, _ in (*totals, *results)])
+        self.uses = count_uses(nodes, [index for index, _ in (*totals, *results, *stores)])
         self.opened: set[int] = set()  # nodes that are only ever worked out as their terms
 
         terms = [term for index, target in totals for term in self.terms(index, target)]
@@ -58,11 +63,15 @@ class Schedule:
                 terms[:0] = self.terms(index, self.views[index], is_own=True)
         uncleared = dict(self.views)
 
-        whole = {index for index, _ in results}
+        whole = {index for index, _ in (*results, *stores)}
         whole.update(n for term in terms if term.is_direct for n in nodes[term.node].operands)
         stored = find_stored(seen, whole, [term.node for term in terms if not term.is_direct])
         tasks = [*((index, None, False) for index in stored if index not in self.views), *terms]
+        waiting = sorted(stores, key=lambda store: store[0])
         for index, target, is_direct in sorted(tasks, key=lambda task: task[0]):
+            while waiting and waiting[0][0] < index:
+                done, place = waiting.pop(0)
+                self.copy(self.views[done], place)
             if target is None:
                 self.views[index] = self.store(index)
                 continue
@@ -72,7 +81,7 @@ class Schedule:
                 self.work_out(index, target, adds=True)
             else:
                 self.loop(index, target, "sum", adds=True)
-        for index, target in results:
+        for index, target in (*waiting, *results):
             self.copy(self.views[index], target)
 
     def shape(self, index: int) -> Shape:
@@ -125,6 +134,8 @@ class Schedule:
         if node.operation == "given":
             given: View = node.detail
             return given._replace(shape=shape)
+        if node.operation == "rounded":
+            return dense(node.detail.lease, shape)
         if node.operation in ("constant", "table"):
             self.tables[index] = numbers_of(node.detail)
             return dense(index, shape)
@@ -144,8 +155,14 @@ class Schedule:
         if node.operation in REDUCTIONS:
             return self.loop(node.operands[0], target, node.operation)
         views = [self.views[operand] for operand in node.operands]
+        first, last = self.nodes[node.operands[0]], self.nodes[node.operands[-1]]
         if node.operation == "reshape":
             self.copy(views[0], dense(index, views[0].shape))
+        elif node.operation == "product" and last.operation == "rounded":
+            self.rounded_product(target, views[0], views[1], adds, back=not last.detail.is_turned)
+        elif node.operation == "gather" and first.operation == "rounded":
+            outer = axes_of(views[1].shape, [target.part(slice(-1)), views[1]])
+            self.jobs.append(Job(RoundedRows(outer, *first.shape), [target, *views]))
         elif node.operation == "product":
             self.product(target, views[0], views[1], adds)
         elif node.operation == "gather":
@@ -194,6 +211,14 @@ class Schedule:
             Axis(width, (c_across, 0, b_across)),
         ]
         self.jobs.append(Job(product_kernel(merged(axes), adds), [target, a, b]))
+
+    def rounded_product(self, target: View, a: View, b: View, adds: bool, back: bool) -> None:
+        *rows, width = target.shape
+        outer = axes_of(tuple(rows), [target.part(slice(-1)), a.part(slice(-1))])
+        *stack, down = outer or [Axis(1, (0, 0))]
+        deep, across = Axis(a.shape[-1], (0, a.strides[-1])), Axis(width, (target.strides[-1], 0))
+        kernel = RoundedProduct(tuple(stack), down, deep, across, adds, back)
+        self.jobs.append(Job(kernel, [target, a, b]))
 
     def rows(self, gathered: View, table: View, numbers: View, back: bool) -> None:
         split = len(numbers.shape)

@@ -12,7 +12,9 @@ from ...engine.arrays import Array, Shape, Shaped, make, numbers_of, repeat
 from ...engine.hints import HINTS
 from ...engine.randomness import drawing
 from ..chances import find_chances, opened
+from ..memory import Memory
 from ..symbols import Formula, Operand, TraceError, standing_in
+from .rounded import Rounded
 from .views import View, dense
 
 MOVES = ("reshape", "transpose", "window", "repeat", "gather")  # these change no number
@@ -22,7 +24,7 @@ METHODS = {*dir(Value), *HINTS} - {*Value.__slots__, "backward", "frozen", "hist
 
 
 class Node(NamedTuple):
-    operation: str  # "given", "constant" (one number), "table" (a plain array), or an operation
+    operation: str  # "given", "constant" (one number), "table" (a plain array), "rounded", or other
     shape: Shape
     operands: tuple[int, ...]
     detail: (
@@ -62,6 +64,13 @@ class Traced(Shaped, Operand):
 
     def make(self, operation: str, shape: Shape, operands: Sequence[Any], *detail: Any) -> Any:
         first, *rest = operands
+        for place, x in enumerate(operands):
+            if isinstance(x, Rounded) and not (
+                (operation, place) == ("product", 1) or (operation == "gather" and not x.is_turned)
+            ):
+                raise TraceError(
+                    "Compiled code can use a rounded matrix only in x @ it or it[rows]."
+                )
         if operation == "choose" and type(first) is float:
             return repeat(rest[0] if first > 0 else rest[1], shape)
         if operation == "gather" and len(first) > MOST_ROWS:
@@ -178,11 +187,21 @@ class Graph:
         x = bare(x)
         if isinstance(x, Array):
             x = Traced(self, Node("table", x.shape, (), x, False))
+        elif isinstance(x, Rounded):
+            x = Traced(self, Node("rounded", x.shape, (), x, False))
         elif not isinstance(x, Traced):
             x = Traced(self, Node("constant", (), (), float(x), False))
         if x.graph is not self:
             raise TraceError("Compiled code cannot keep an array for later. Use train_step for it.")
         return int(x.index)
+
+
+def memory_of(nodes: Sequence[Node]) -> Memory | None:
+    """Code that reads rounded matrices runs in the memory where they are."""
+    memories = {node.detail.memory for node in nodes if node.operation == "rounded"}
+    if len(memories) > 1:
+        raise TraceError("Compiled code can use the rounded matrices of only one model.")
+    return next(iter(memories), None)
 
 
 def count_uses(nodes: Sequence[Node], outputs: Iterable[int]) -> list[int]:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from ...engine.arrays import Shape
 from ...engine.indexing import Window
 from ...engine.plain import strides_of
+from ..memory import Lease
 
-Region = str | int  # memory that the driver names, or the node whose result it holds
+# Memory that the driver names, or the node whose result it holds, or where a rounded matrix is.
+Region = str | int | Lease
 
 
 class Axis(NamedTuple):
