@@ -43,6 +43,7 @@ from .engine.showing import Shown
 if TYPE_CHECKING:
     from .engine.convolution import Conv, max_pool
     from .language.gpt import GPT
+    from .language.llama import Llama
     from .language.rewards import reinforce
     from .language.tokenizer import Tokenizer
 
@@ -51,6 +52,7 @@ ON_DEMAND = {  # most pages never need these, and all pay for an import
     "max_pool": ".engine.convolution",
     "GPT": ".language.gpt",
     "reinforce": ".language.rewards",
+    "Llama": ".language.llama",
     "Tokenizer": ".language.tokenizer",
 }
 
@@ -82,6 +84,7 @@ __all__ = [
     "Diverged",
     "Layer",
     "LayerNorm",
+    "Llama",
     "Module",
     "Momentum",
     "Neuron",

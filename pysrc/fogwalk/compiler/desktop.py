@@ -11,7 +11,6 @@ from typing import cast
 
 import wasmtime
 
-
 NO_MEMORY = "There is not enough memory for this model."
 
 

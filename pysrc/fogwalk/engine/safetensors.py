@@ -5,10 +5,13 @@ import struct
 from array import array
 from collections.abc import Callable, Mapping
 from math import prod
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 from .arrays import Array, Shape, numbers_of, shape_of
+
+PIECE = 2**22  # bytes
 
 
 def pack(arrays: Mapping[str, Any], notes: Mapping[str, str]) -> bytes:
@@ -28,14 +31,32 @@ def pack(arrays: Mapping[str, Any], notes: Mapping[str, str]) -> bytes:
     return b"".join([len(written).to_bytes(8, "little"), written, *parts])
 
 
+class Unread:
+    """A file's bytes from `start` on, of which only the slices that are asked for are read."""
+
+    def __init__(self, path: Path, start: int = 0) -> None:
+        self.path, self.start, self.size = path, start, path.stat().st_size - start
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, part: slice) -> bytes:
+        start, stop, _ = part.indices(self.size)
+        with self.path.open("rb") as file:
+            file.seek(self.start + start)
+            return file.read(stop - start)
+
+
 class Packed:
-    """An array is copied out only when it is asked for, so `content` may be a mapped file."""
+    """An array is copied out only when it is asked for, so `content` may be mapped, or `Unread`."""
 
     def __init__(self, content: Any) -> None:
         end = 8 + int.from_bytes(content[:8], "little")
         if end > len(content) or content[8:9] != b"{":
             raise ValueError("it is cut short, or is not a safetensors file")
-        self.header, self.body = json.loads(content[8:end]), memoryview(content)[end:]
+        self.header = json.loads(content[8:end])
+        is_unread = isinstance(content, Unread)
+        self.body: Any = Unread(content.path, end) if is_unread else memoryview(content)[end:]
         self.notes = self.header.pop("__metadata__", None) or {}
         if any(entry["data_offsets"][1] > len(self.body) for entry in self.header.values()):
             raise ValueError("it is cut short")
@@ -49,6 +70,11 @@ class Packed:
 
     def read(self, name: str, shape: Shape) -> Any:
         """An array of float32, or a float if the shape is ()."""
+        numbers = self.numbers(name, shape, 0, prod(shape))
+        return Array(numbers, shape) if shape else numbers[0]
+
+    def numbers(self, name: str, shape: Shape, first: int, stop: int) -> "array[float]":
+        """Some of an array's numbers."""
         if self.shape(name) != shape:
             raise ValueError(f"{name} has the shape {self.shape(name)}, not {shape}")
         kind, (start, end) = self.header[name]["dtype"], self.header[name]["data_offsets"]
@@ -57,8 +83,7 @@ class Packed:
         size, convert = KINDS[kind]
         if start < 0 or end - start != size * prod(shape):
             raise ValueError(f"{name} has the wrong number of bytes")
-        numbers = convert(self.body[start:end])
-        return Array(numbers, shape) if shape else numbers[0]
+        return convert(memoryview(self.body[start + size * first : start + size * stop]))
 
 
 def from_float32(content: Any) -> "array[float]":
@@ -86,5 +111,8 @@ KINDS: dict[str, tuple[int, Callable[[memoryview], "array[float]"]]] = {  # with
 }
 
 
-def checksum(content: bytes | bytearray | memoryview) -> str:
-    return f"{crc32(content):08x}"
+def checksum(content: bytes | bytearray | memoryview | Unread) -> str:
+    crc = 0
+    for start in range(0, len(content), PIECE):
+        crc = crc32(content[start : start + PIECE], crc)
+    return f"{crc:08x}"

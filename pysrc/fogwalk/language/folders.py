@@ -11,7 +11,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from ..engine.claims import Place, claim_file, claim_folder
 from ..engine.files import paths_in, read_folder, write_file, write_folder
+from ..engine.safetensors import Packed
 from .hub import Download
+from .hub import OnDisk as OnDisk
 
 Files = Mapping[str, bytes]
 
@@ -21,9 +23,11 @@ TRAINING, OPTIMIZER_STATE = "training.json", "memory.safetensors"
 # These come only from other programs.
 SHARDS, SHARD = "model.safetensors.index.json", re.compile(r"model-\d+-of-\d+\.safetensors")
 SPECIAL_TOKENS, ADDED_TOKENS = "special_tokens_map.json", "added_tokens.json"
+CHAT_TEMPLATE = "chat_template.jinja"
+ADAPTER, ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"  # patches, for peft
 NAMES = (
     *(CONFIG, WEIGHTS, TOKENIZER, TOKENIZER_CONFIG, GENERATION, TRAINING, OPTIMIZER_STATE),
-    *(SHARDS, SPECIAL_TOKENS, ADDED_TOKENS),
+    *(SHARDS, SPECIAL_TOKENS, ADDED_TOKENS, CHAT_TEMPLATE, ADAPTER, ADAPTER_WEIGHTS),
 )
 HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.zip)")
 MOST_UNPACKED_BYTES = 2 * 10**9
@@ -65,8 +69,11 @@ def unzipped(content: bytes, most_bytes: int = MOST_UNPACKED_BYTES) -> dict[str,
     try:
         with ZipFile(BytesIO(content)) as archive:
             # Some of Windows's tools write paths with backslashes, and this reads both kinds.
-            configs = (x for x in archive.namelist() if PureWindowsPath(x).name == CONFIG)
-            folder = min(configs, key=len, default="").removesuffix(CONFIG)
+            configs = (
+                x for x in archive.namelist() if PureWindowsPath(x).name in (CONFIG, ADAPTER)
+            )
+            config = min(configs, key=len, default="")
+            folder = config.removesuffix(PureWindowsPath(config).name)
             inside = [x.removeprefix(folder) for x in archive.namelist() if x.startswith(folder)]
             found = {name: folder + name for name in with_shards(inside) if name in inside}
             if sum(archive.getinfo(path).file_size for path in found.values()) > most_bytes:
@@ -94,14 +101,22 @@ def read(place: Place) -> Files:
     raise FileNotFoundError(f"There is no saved model at {place}.")
 
 
+def read_lazily(place: Place) -> Files:
+    """The same, but a folder's weights are left on the disk."""
+    if not (path := Path(place).expanduser()).is_dir():
+        return read(place)
+    return OnDisk(paths_in(path, with_shards(each.name for each in path.iterdir())))
+
+
 def write(files: Files, place: Place) -> None:
     """All or nothing. It replaces a model that Fogwalk saved there, and nothing else."""
     path = Path(place).expanduser()
     with claim(path):
-        if (taken := occupied(path)) and not is_ours(path):
-            raise FileExistsError(
-                f"{taken[0]} is not from a Fogwalk model, so it was not replaced."
-            )
+        if (taken := occupied(path)) and not (are_our_patches if ADAPTER in files else is_ours)(
+            path
+        ):
+            kind = "Fogwalk's patches" if ADAPTER in files else "a Fogwalk model"
+            raise FileExistsError(f"{taken[0]} is not from {kind}, so it was not replaced.")
         if is_one_file(path):
             write_file(path, zipped(files))
         else:
@@ -127,4 +142,11 @@ def is_ours(path: Path) -> bool:
     with suppress(OSError, ValueError, LookupError, TypeError):
         files = read_folder(path, [CONFIG]) if path.is_dir() else read(path)
         return "version" in json.loads(files[CONFIG])["fogwalk"]
+    return False
+
+
+def are_our_patches(path: Path) -> bool:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        files = read_lazily(path)
+        return CONFIG not in files and "fogwalk" in Packed(files[ADAPTER_WEIGHTS]).notes
     return False

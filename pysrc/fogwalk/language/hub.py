@@ -3,9 +3,36 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+from ..engine.safetensors import Unread
 
 
-class Download(Mapping[str, bytes]):
+class OnDisk(Mapping[str, bytes]):
+    """Files whose weights stay on the disk until their numbers are asked for."""
+
+    def __init__(self, paths: Mapping[str, Path]) -> None:
+        self.paths = dict(paths)
+
+    def path(self, file: str) -> Path:
+        return self.paths[file]
+
+    def __getitem__(self, file: str) -> Any:
+        path = self.path(file)
+        return Unread(path) if file.endswith(".safetensors") else path.read_bytes()
+
+    def __contains__(self, file: object) -> bool:
+        """Whether it is here already."""
+        return file in self.paths
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.paths)
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+
+class Download(OnDisk):
     """Weights are fetched only when they are read, so a model that is refused costs no wait."""
 
     def __init__(self, name: str, wanted: Sequence[str]) -> None:
@@ -15,27 +42,16 @@ class Download(Mapping[str, bytes]):
 
             small = [file for file in wanted if not file.endswith(".safetensors")]
             self.folder = Path(snapshot_download(name, allow_patterns=small))
+        super().__init__({path.name: path for path in self.folder.glob("*") if path.is_file()})
 
-    def __getitem__(self, file: str) -> bytes:
-        if file in self:
-            return (self.folder / file).read_bytes()
-        if not file.endswith(".safetensors"):
-            raise KeyError(file)
-        with explaining(self.name):
-            from huggingface_hub import hf_hub_download
+    def path(self, file: str) -> Path:
+        if file not in self and file.endswith(".safetensors"):
+            with explaining(self.name):
+                from huggingface_hub import hf_hub_download
 
-            revision = self.folder.name  # the same one as the small files
-            return Path(hf_hub_download(self.name, file, revision=revision)).read_bytes()
-
-    def __contains__(self, file: object) -> bool:
-        """Whether it is here already."""
-        return file in list(self)
-
-    def __iter__(self) -> Iterator[str]:
-        return (path.name for path in self.folder.glob("*") if path.is_file())
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+                revision = self.folder.name  # the same one as the small files
+                self.paths[file] = Path(hf_hub_download(self.name, file, revision=revision))
+        return super().path(file)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What Hugging Face calls an architecture's knobs and sizes."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..engine.arrays import Array
@@ -16,8 +16,10 @@ class Layout(NamedTuple):
     unread: Mapping[str, object]  # written for their sake, and of no account to a loaded model
     tied: Mapping[str, str]  # the other name of a tensor that has two uses
     tensors: Mapping[str, list[str]]  # ours that stand side by side in each. {} is a block's number
+    settled: Callable[[Any], Any] = dict  # a configuration, with what it leaves unsaid filled in
 
     def sizes_in(self, config: Mapping[str, Any]) -> dict[str, Any]:
+        config = self.settled(config)
         for key, ours in self.fixed.items():
             if config.get(key, ours) != ours:
                 raise ValueError(f"its {key} is {config[key]!r}, and only {ours!r} is read")
@@ -65,6 +67,67 @@ GPT2 = Layout(
         **layer("h.{}.mlp.c_fc", "blocks.{}.widen"),
         **layer("h.{}.mlp.c_proj", "blocks.{}.narrow"),
     },
+)
+
+
+def settled_llama(config: Mapping[str, Any]) -> dict[str, Any]:
+    """Version 5 of `transformers` moved the rotary settings into rope_parameters."""
+    rotary = {"rope_theta": config.get("rope_theta", 10_000)}
+    for key in "rope_parameters", "rope_scaling":
+        rotary |= config.get(key) or {}
+        if (kind := rotary.get("rope_type", rotary.get("type", "default"))) != "default":
+            raise ValueError(
+                f"its {key} asks for scaled rotary places ({kind!r}), which are not supported"
+            )
+    if (share := {**config, **rotary}.get("partial_rotary_factor")) not in (None, 1):
+        raise ValueError(f"its partial_rotary_factor is {share!r}, and only 1 is read")
+    for key in filter(config.get, ["quantization_config", "sliding_window", "rope_interleaved"]):
+        raise ValueError(f"it asks for {key}, which is not supported")
+    unsaid = {"num_key_value_heads": None, "head_dim": None, "tie_word_embeddings": False}
+    unsaid |= {"rms_norm_eps": 1e-6, "max_position_embeddings": 2048}  # type: ignore[dict-item]
+    return {**unsaid, **config, "rope_theta": rotary["rope_theta"]}
+
+
+LLAMA_LAYERS = {
+    "attention.query": "self_attn.q_proj",
+    "attention.key": "self_attn.k_proj",
+    "attention.value": "self_attn.v_proj",
+    "attention.out": "self_attn.o_proj",
+    "gate": "mlp.gate_proj",
+    "widen": "mlp.up_proj",
+    "narrow": "mlp.down_proj",
+}
+LLAMA = Layout(
+    model_type="llama",
+    class_name="LlamaForCausalLM",
+    prefix="",
+    sizes={
+        "context": "max_position_embeddings",
+        "width": "hidden_size",
+        "blocks": "num_hidden_layers",
+        "heads": "num_attention_heads",
+        "groups": "num_key_value_heads",
+        "head_size": "head_dim",
+        "neurons": "intermediate_size",
+        "rotary_base": "rope_theta",
+        "epsilon": "rms_norm_eps",
+        "tied": "tie_word_embeddings",
+    },
+    fixed={"hidden_act": "silu", "attention_bias": False, "mlp_bias": False},
+    unread={},
+    tied={"model.embed_tokens.weight": "lm_head.weight"},
+    tensors={
+        "model.embed_tokens.weight": ["embeddings"],
+        "lm_head.weight": ["unembeddings"],
+        "model.norm.weight": ["before_scores.gain"],
+        "model.layers.{}.input_layernorm.weight": ["blocks.{}.before_lookup.gain"],
+        "model.layers.{}.post_attention_layernorm.weight": ["blocks.{}.before_network.gain"],
+        **{
+            f"model.layers.{{}}.{theirs}.weight": [f"blocks.{{}}.{ours}.weights"]
+            for ours, theirs in LLAMA_LAYERS.items()
+        },
+    },
+    settled=settled_llama,
 )
 
 

@@ -6,17 +6,20 @@ from os import PathLike
 from typing import Any, Self
 
 from ..engine import SGD
-from .reading import reader_of
+from .reading import Reader, reader_of
 from .transformer import Transformer
-from .writing import carry_on, check_die, opening, up_to
+from .writing import check_die, check_length, opening, up_to
 
 
 class LanguageModel(Transformer):
     """Files are imported on demand, since most pages never save a model."""
 
+    def reader(self) -> Reader:
+        return reader_of(self)
+
     def chances(self, tokens: Sequence[int]) -> list[float]:
         """The chance of each token coming next. Only the last `context` tokens count."""
-        return reader_of(self).chances(tokens)
+        return self.reader().chances(tokens)
 
     def write(
         self,
@@ -28,7 +31,7 @@ class LanguageModel(Transformer):
         stop: str = "",
     ) -> str:
         """The text of the `length` tokens that follow the prompt, or what comes before `stop`."""
-        with reader_of(self).lock:  # threads take whole turns, or each would undo the other's cache
+        with self.reader().lock:  # threads take whole turns, or each would undo the other's cache
             return "".join(self.stream(prompt, length, temperature, seed, top_p, stop))
 
     def stream(
@@ -41,13 +44,12 @@ class LanguageModel(Transformer):
         stop: str = "",
     ) -> Iterator[str]:
         """The same text as `write`, a little at a time."""
-        if not isinstance(length, int) or length < 0:
-            raise ValueError(f"The length is a whole number of tokens, 0 or more, not {length!r}.")
+        check_length(length)
         check_die(temperature, top_p)
         tokenizer, start = self.tokenizer, opening(self.tokenizer, prompt)
 
         def texts() -> Iterator[str]:  # it holds on to the model, which the reader does not
-            tokens = carry_on(reader_of(self), start, temperature, seed, top_p)
+            tokens = self.reader().carry_on(start, temperature, seed, top_p)
             yield from tokenizer.spell(islice(tokens, length))
 
         return up_to(tokenizer.with_known_quotes(stop), texts())

@@ -28,6 +28,8 @@ def to_files(
     model: Transformer, optimizer: SGD | None = None, notes: object = None
 ) -> dict[str, bytes]:
     """With the optimizer, training can be carried on. `notes` are kept in training.json."""
+    if getattr(model, "bits", 32) != 32:
+        raise ValueError("A rounded model is frozen, so it is not saved. Load it with bits=32.")
     if not is_standard(model):
         raise ValueError("This model has parts of your own, which its files have no place for.")
     arrays = {
@@ -39,7 +41,7 @@ def to_files(
     files = {
         CONFIG: as_json(configuration(model)),
         TOKENIZER: as_json(tokenizer_file.describe(model.tokenizer)),
-        TOKENIZER_CONFIG: as_json(tokenizer_file.settings(model.tokenizer, model.context)),
+        TOKENIZER_CONFIG: as_json(tokenizer_settings(model)),
         GENERATION: as_json(generation(model)),
         WEIGHTS: pack(arrays, {"vocabulary": fingerprint(model.tokenizer)}),
     }
@@ -63,6 +65,13 @@ def configuration(model: Transformer) -> dict[str, Any]:
     }
 
 
+def tokenizer_settings(model: Transformer) -> dict[str, Any]:
+    settings = tokenizer_file.settings(model.tokenizer, model.context)
+    if template := getattr(model, "template", None):
+        settings |= {"chat_template": template.source, **template.names}
+    return settings
+
+
 def generation(model: Transformer) -> dict[str, Any]:
     """Left to itself, `transformers` writes past the context, and cannot start from no prompt."""
     [start] = opening(model.tokenizer, "")
@@ -70,6 +79,8 @@ def generation(model: Transformer) -> dict[str, Any]:
 
 
 def end_of(model: Transformer) -> int | None:
+    if (template := getattr(model, "template", None)) and template.ends:
+        return int(template.ends[0])
     end = getattr(model.tokenizer, "markers", {}).get("<|endoftext|>")
     return end.token if end else None
 
@@ -77,7 +88,8 @@ def end_of(model: Transformer) -> int | None:
 def tensors(model: Transformer) -> dict[str, list[Value]]:
     """Each of their arrays, and those of ours that stand side by side in it."""
     names = model.layout.names(len(model.blocks))
-    return {theirs: [part_at(model, way) for way in ours] for theirs, ours in names.items()}
+    found = {theirs: [part_at(model, way) for way in ours] for theirs, ours in names.items()}
+    return {name: knobs for name, knobs in found.items() if knobs[0] is not None}
 
 
 def part_at(part: Any, way: str) -> Any:
@@ -92,10 +104,14 @@ def is_standard(model: Transformer) -> bool:
         if isinstance(thing, list):
             return list(map(parts, thing))
         held = getattr(thing, "__dict__", {})
-        return type(thing), {name: parts(held[name]) for name in held if name != "tokenizer"}
+        return type(thing), {
+            name: parts(held[name]) for name in held if name not in model.no_knobs_in
+        }
 
     architecture: Any = next(kind for kind in type(model).mro() if "layout" in vars(kind))
-    sizes = dict.fromkeys(model.layout.sizes, 1) | {"blocks": len(model.blocks)}
+    switches = {name: x for name, x in vars(model).items() if isinstance(x, bool)}
+    sizes = {name: switches.get(name, 2) for name in model.layout.sizes}
+    sizes["blocks"] = len(model.blocks)
     return parts(model) == parts(architecture(model.tokenizer, **sizes, blank=True))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import weakref
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from threading import RLock
 from typing import Any, NamedTuple, cast
@@ -17,6 +17,7 @@ from ..engine.arrays import Array
 from ..engine.indexing import require_among
 from ..engine.layers import softmax
 from .transformer import KVCache, Transformer, hide_after
+from .writing import carry_on
 
 
 class Reader:
@@ -26,10 +27,11 @@ class Reader:
     Past the context, every token moves to another place, and the whole window is read again.
     """
 
-    def __init__(self, model: Transformer) -> None:
+    def __init__(self, model: Transformer, earlier: Reader | None = None) -> None:
+        """It may take over the memory of an `earlier` reader, which is then no longer used."""
         self.model, self.knobs = model, model.parameters()
         # Parts of somebody's own may mix tokens in any way, so no work is saved on them.
-        parts = [part for name, part in vars(model).items() if name != "tokenizer"]
+        parts = [part for name, part in vars(model).items() if name not in model.no_knobs_in]
         self.can_cache = model.masked and is_ours(model.__class__, *parts)
         self.numbers: array[float] | bytes | None = None
         self.cached: list[int] = []  # the tokens whose keys and values are in the cache
@@ -48,23 +50,36 @@ class Reader:
 
     def chances(self, tokens: Sequence[int]) -> list[float]:
         """The chance of each token coming next. Only the last `context` tokens count."""
-        context = self.model.context
-        if isinstance(tokens, str) or not len(tokens):
-            raise ValueError("Give at least one token to go on from, from tokenizer.encode(text).")
-        recent = list(tokens[-context:])
-        require_among(recent, range(len(self.model.tokenizer)), "A token")
+        context, recent = self.model.context, self.recent(tokens)
         with self.lock:
             if self.can_cache and len(tokens) <= context:
                 return self.catch_up(recent)
             padded = recent + [0] * (context - len(recent))
             return self.window.rows(floats([*padded, len(recent) - 1]), 1).tolist()
 
-    def catch_up(self, tokens: list[int]) -> list[float]:
+    def carry_on(
+        self, tokens: Sequence[int], temperature: float, seed: int | str | None, top_p: float
+    ) -> Iterator[int]:
+        return carry_on(self, tokens, temperature, seed, top_p)
+
+    def recent(self, tokens: Sequence[int]) -> list[int]:
+        if isinstance(tokens, str) or not len(tokens):
+            raise ValueError("Give at least one token to go on from, from tokenizer.encode(text).")
+        recent = list(tokens[-self.model.context :])
+        known = len(self.cached) if self.cached == recent[: len(self.cached)] else 0
+        require_among(recent[known:], range(len(self.model.tokenizer)), "A token")
+        return recent
+
+    def keep_shared(self, tokens: list[int]) -> int:
+        """Forgets all but the start that these tokens share, and says how long that is."""
         shared = min(len(self.cached), len(tokens) - 1)
         while self.cached[:shared] != tokens[:shared]:
             shared -= 1
         del self.cached[shared:]
-        for place in range(shared, len(tokens)):
+        return shared
+
+    def catch_up(self, tokens: list[int]) -> list[float]:
+        for place in range(self.keep_shared(tokens), len(tokens)):
             chances = self.one_token.rows(floats([tokens[place], place]), 1)
             self.cached.append(tokens[place])
         return chances.tolist()
@@ -109,15 +124,19 @@ class OwnReader(NamedTuple):
 READERS: weakref.WeakKeyDictionary[Transformer, OwnReader] = weakref.WeakKeyDictionary()
 
 
-def reader_of(model: Transformer) -> Reader:
+def reader_of(model: Transformer, kind: type[Reader] = Reader) -> Reader:
     """The model's own reader, up to date. Arrays never change, so new knobs are new arrays."""
     knobs = model.parameters()
     parts = [x for block in model.blocks for x in (block, *getattr(block, "__dict__", {}).values())]
-    build, now = [model.masked, *knobs, *map(type, parts)], [knob.data for knob in knobs]
+    build, now = (
+        [kind, model.masked, *map(id, knobs), *map(type, parts)],
+        [knob.data for knob in knobs],
+    )
     own = READERS.get(model)
     if not own or own.build != build:
         # A reader that held the model itself would keep it from ever being freed.
-        own = OwnReader(Reader(cast(Transformer, weakref.proxy(model))), build, now)
+        reader = kind(cast(Transformer, weakref.proxy(model)), own.reader if own else None)
+        own = OwnReader(reader, build, now)
     elif not all(map(operator.is_, now, own.loaded)):
         own.reader.load()
     READERS[model] = own._replace(loaded=now)

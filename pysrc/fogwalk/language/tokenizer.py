@@ -7,6 +7,7 @@ import re
 from binascii import a2b_base64
 from codecs import getincrementaldecoder
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
@@ -39,6 +40,10 @@ class Marker(NamedTuple):
 
 class Tokenizer:
     vocabulary: list[bytes]
+
+    @cached_property
+    def lacking(self) -> bytes:
+        return b""
 
     @staticmethod
     def letters(text: str) -> Letters:
@@ -80,7 +85,7 @@ class Tokenizer:
         raise NotImplementedError
 
     def unknown(self, text: str) -> list[str]:
-        """The characters or words that it has no token for. Pieces can spell anything."""
+        """The characters or words that it has no token for."""
         return []
 
     def with_known_quotes(self, text: str) -> str:
@@ -119,8 +124,9 @@ class Tokenizer:
         return self.piece(token).decode("utf-8", "backslashreplace")
 
     def cut(self, text: str) -> list[Cut]:
-        owners = [place for place, letter in enumerate(text) for _ in as_bytes(letter)]
-        edges = {0, *accumulate(len(as_bytes(letter)) for letter in text)}
+        spelt = [as_bytes(letter).translate(None, self.lacking) for letter in text]
+        owners = [place for place, letter in enumerate(spelt) for _ in letter]
+        edges = {0, *accumulate(map(len, spelt))}
         cuts, start = [], 0
         for token in self.encode(text):
             end = start + len(self.vocabulary[token])
@@ -207,12 +213,27 @@ class BytePairs(Tokenizer):
         return numbers
 
     @cached_property
+    def lacking(self) -> bytes:
+        """Bytes that have no token. They are left out of a text, as `transformers` leaves them."""
+        return b"".join(byte for byte in SINGLE_BYTES if byte not in self.numbers)
+
+    def unknown(self, text: str) -> list[str]:
+        return sorted(x for x in set(text) if not set(self.lacking).isdisjoint(as_bytes(x)))
+
+    def without_special(self) -> BytePairs:
+        """The same tokens, but a special one that is typed stays text."""
+        twin = copy(self)
+        twin.reads_special, twin.encode_word = False, self.encode_word
+        twin.sought = [name for name in self.sought if not self.markers[name].is_special]
+        return twin
+
+    @cached_property
     def encode_word(self) -> Callable[[str], list[int]]:
-        numbers = self.numbers
+        numbers, lacking = self.numbers, self.lacking
 
         @lru_cache(REMEMBERED_WORDS)
         def encode_word(word: str) -> list[int]:
-            whole = as_bytes(word)
+            whole = as_bytes(word).translate(None, lacking)
             pieces = [whole] if whole in numbers else join_pairs(whole, numbers)
             return [numbers[piece] for piece in pieces]
 

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from .tokenizer import SINGLE_BYTES, BytePairs, Letters, Marker
+from .tokenizer import BytePairs, Letters, Marker
 from .tokenizer_settings import check_description, markers_in
-from .words import GPT2_WORDS, check_pattern
+from .words import GPT2_WORDS, SINGLE_DIGITS, check_pattern
 
 # That file spells each byte as a visible character: itself if it is one, or else one from 256 on.
 VISIBLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
@@ -92,9 +92,12 @@ def rebuild(saved: dict[str, Any], settings: dict[str, Any]) -> Letters | BytePa
             pieces[numbers[piece]] = piece.translate(UNSPELLING).encode("latin-1")
     pairs = (pair.split(" ") if isinstance(pair, str) else pair for pair in model["merges"])
     made = [numbers[left + right] for left, right in pairs]
-    if made != sorted(made) or not set(SINGLE_BYTES) <= set(pieces):
-        raise ValueError("it lacks some single bytes, or its pieces are not in their merges' order")
-    return BytePairs(pieces, words, markers, not settings.get("split_special_tokens"))
+    if made != sorted(made):
+        raise ValueError("its pieces are not in their merges' order")
+    tokenizer = BytePairs(pieces, words, markers, not settings.get("split_special_tokens"))
+    if tokenizer.lacking and (model.get("unk_token") or model.get("byte_fallback")):
+        raise ValueError("it lacks some single bytes, and its unk_token for them is not supported")
+    return tokenizer
 
 
 def words_of(saved: dict[str, Any]) -> str:
@@ -102,6 +105,13 @@ def words_of(saved: dict[str, Any]) -> str:
         case None, {"type": "ByteLevel", "add_prefix_space": False} as splitter:
             if splitter.get("use_regex", True):
                 return GPT2_WORDS
+        case None, {
+            "pretokenizers": [
+                {"type": "Digits", "individual_digits": True},
+                {"type": "ByteLevel", "add_prefix_space": False} as splitter,
+            ]
+        } if splitter.get("use_regex", True):
+            return SINGLE_DIGITS
         case None, {
             "pretokenizers": [
                 {"pattern": {"Regex": str(words)}, "behavior": "Isolated", "invert": False},

@@ -44,7 +44,7 @@ class Transformer(Module):
     heads: int
     blocks: list[Any]
     masked = True
-    no_knobs_in = ("tokenizer",)
+    no_knobs_in: tuple[str, ...] = ("tokenizer",)
 
     def __call__(self, tokens: Any, probe: Probe | None = None, last: Any = None) -> Value:
         """A row of scores for each token. Any tokens after the place `last` are only padding."""

@@ -8,6 +8,8 @@ from typing import Protocol
 
 from .tokenizer import Tokenizer
 
+NOT_NUMBERS = "The model's chances are not numbers, as after training that ran away."
+
 
 class Guesser(Protocol):
     def chances(self, tokens: Sequence[int]) -> list[float]: ...
@@ -20,7 +22,7 @@ def adjusted(chances: Sequence[float], temperature: float = 1.0, top_p: float = 
     """
     check_die(temperature, top_p)
     if not math.isfinite(sum(chances)):
-        raise ValueError("The model's chances are not numbers, as after training that ran away.")
+        raise ValueError(NOT_NUMBERS)
     best = max(chances)
     if temperature:
         weights = [(chance / best) ** (1 / temperature) for chance in chances]
@@ -74,6 +76,11 @@ def up_to(stop: str, texts: Iterable[str]) -> Iterator[str]:
         yield waiting[:sure]
         waiting = waiting[sure:]
     yield waiting
+
+
+def check_length(length: int) -> None:
+    if not isinstance(length, int) or length < 0:
+        raise ValueError(f"The length is a whole number of tokens, 0 or more, not {length!r}.")
 
 
 def check_die(temperature: float, top_p: float) -> None:

@@ -34,7 +34,6 @@ class RoundedProduct(NamedTuple):
     down: Axis
     deep: Axis
     across: Axis
-    adds: bool
     back: bool
 
     def write(self, kernel: Kernel, pointers: Pointers) -> None:
@@ -62,7 +61,7 @@ class RoundedProduct(NamedTuple):
     def _round_row(
         self, kernel: Kernel, source: Pointer, scales: Pointer, row: Pointer, whole: Pointer
     ) -> None:
-        """Leaves its 16-bit numbers, then their scale. Going back, the matrix's scales go in too."""
+        """Leaves its 16-bit numbers, then their scale. Going back, the matrix's scales go in."""
         size, (_, stride) = self.deep
         fill_row(kernel, row, size, stride, source, *[scales] * self.back)
         scale = scale_of(kernel, row, padded(size), 2**15 - 1)
@@ -114,7 +113,7 @@ class RoundedProduct(NamedTuple):
                 if not self.back:
                     result = simd("multiply", result, scales.moved(LANES * n).load(1))
                 target = out.moved(row * self.down.strides[0] + LANES * n * stride)
-                put(kernel, target, result, stride, lanes[n], self.adds)
+                put(kernel, target, result, stride, lanes[n], adds=False)
 
 
 class RoundedRows(NamedTuple):

@@ -122,6 +122,9 @@ class Schedule:
                     pending.append((first, target.window(node.detail[0], self.shape(first))))
                 case "reshape" if reshaped := target.reshape(self.shape(first)):
                     pending.append((first, reshaped))
+                case "product" if self.nodes[node.operands[1]].operation == "rounded":
+                    yield Term(index, target, is_direct=False)
+                    continue
                 case "product" | "scatter":
                     yield Term(index, target, is_direct=True)
                 case _:
@@ -159,7 +162,7 @@ class Schedule:
         if node.operation == "reshape":
             self.copy(views[0], dense(index, views[0].shape))
         elif node.operation == "product" and last.operation == "rounded":
-            self.rounded_product(target, views[0], views[1], adds, back=not last.detail.is_turned)
+            self.rounded_product(target, views[0], views[1], back=not last.detail.is_turned)
         elif node.operation == "gather" and first.operation == "rounded":
             outer = axes_of(views[1].shape, [target.part(slice(-1)), views[1]])
             self.jobs.append(Job(RoundedRows(outer, *first.shape), [target, *views]))
@@ -212,12 +215,12 @@ class Schedule:
         ]
         self.jobs.append(Job(product_kernel(merged(axes), adds), [target, a, b]))
 
-    def rounded_product(self, target: View, a: View, b: View, adds: bool, back: bool) -> None:
+    def rounded_product(self, target: View, a: View, b: View, back: bool) -> None:
         *rows, width = target.shape
         outer = axes_of(tuple(rows), [target.part(slice(-1)), a.part(slice(-1))])
         *stack, down = outer or [Axis(1, (0, 0))]
         deep, across = Axis(a.shape[-1], (0, a.strides[-1])), Axis(width, (target.strides[-1], 0))
-        kernel = RoundedProduct(tuple(stack), down, deep, across, adds, back)
+        kernel = RoundedProduct(tuple(stack), down, deep, across, back)
         self.jobs.append(Job(kernel, [target, a, b]))
 
     def rows(self, gathered: View, table: View, numbers: View, back: bool) -> None:

@@ -1,0 +1,71 @@
+"""Opens a Llama a few megabytes at a time, and keeps what it has rounded for the next time."""
+
+import os
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from ..engine.claims import Place
+from . import folders, patches, rounded_file
+from .chat_files import blank_llama, small_files
+from .folders import ADAPTER, Files, Unreadable
+from .loading import fill, shard_names
+
+
+def load(kind: Any, place: Place, bits: int, context: int, cache: bool) -> Any:
+    return from_files(kind, folders.read_lazily(place), bits, context, cache)
+
+
+def from_files(kind: Any, files: Files, bits: int, context: int, cache: bool) -> Any:
+    if ADAPTER in files:
+        base = folders.read_lazily(patches.base_of(files))
+        if ADAPTER in base:
+            raise Unreadable("These patches are for a folder of patches, and not for a model.")
+        model = from_files(kind, base, bits, context, cache)
+        patches.put_on(model, patches.from_files(files, model))
+        return model
+    kept = kept_at(files) if cache and bits == 8 else None
+    if kept and kept.is_file():
+        with suppress(OSError, Unreadable), kept.open("rb") as file:  # or it is rounded afresh
+            unpacker = rounded_file.Unpacker(context, kind)
+            while piece := file.read(rounded_file.PIECE):
+                unpacker.feed(piece)
+            return unpacker.finish()
+    model = blank_llama(files, kind, bits, context)
+    fill(model, files)
+    if cache and bits == 8 and (kept := kept_at(files)):  # by now the weights have been fetched
+        keep(model, kept)
+    return model
+
+
+def kept_at(files: Files) -> Path | None:
+    """Named after where the model is, and then after all that could change there."""
+    from platformdirs import user_cache_path
+
+    names = shard_names(files)
+    if not isinstance(files, folders.OnDisk) or not all(name in files for name in names):
+        return None
+    paths = [files.path(name).resolve() for name in names]
+    stamps = [(x.st_size, x.st_mtime_ns, x.st_ctime_ns, x.st_ino) for x in map(Path.stat, paths)]
+    state = sha256(repr((rounded_file.VERSION, stamps)).encode())
+    for content in small_files(files).values():
+        state.update(content)
+    where = sha256(os.fsencode(paths[0])).hexdigest()
+    return user_cache_path("fogwalk") / "rounded" / f"{where[:16]}-{state.hexdigest()[:16]}"
+
+
+def keep(model: Any, place: Path) -> None:
+    """In place of any older one of that model. A full disk only means rounding again."""
+    draft = place.with_suffix(f".{uuid4().hex}")
+    with suppress(OSError):
+        place.parent.mkdir(parents=True, exist_ok=True)
+        for older in place.parent.glob(f"{place.name.partition('-')[0]}-*"):
+            older.unlink()
+        try:
+            with draft.open("wb") as file:
+                file.writelines(rounded_file.pack(model))
+            draft.replace(place)
+        finally:
+            draft.unlink(missing_ok=True)
