@@ -128,7 +128,7 @@ def test_digits_are_cut_singly_and_a_lacking_byte_is_left_out(folder):
 
 
 def unpacked(content, size=1000):
-    unpacker = rounded_file.Unpacker()
+    unpacker = rounded_file.Unpacker(Llama)
     for start in range(0, len(content), size):
         unpacker.feed(content[start : start + size])
     return unpacker.finish()

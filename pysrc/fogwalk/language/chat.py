@@ -23,6 +23,7 @@ class Written(NamedTuple):
 
 
 class ChatModel(LanguageModel):
+    bits: int
     template: ChatTemplate | None = None
     sources: Mapping[str, bytes] = {}  # the small files that it was loaded from
     no_knobs_in = ("tokenizer", "template", "sources")

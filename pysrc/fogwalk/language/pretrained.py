@@ -29,7 +29,7 @@ def from_files(kind: Any, files: Files, bits: int, context: int, cache: bool) ->
     kept = kept_at(files) if cache and bits == 8 else None
     if kept and kept.is_file():
         with suppress(OSError, Unreadable), kept.open("rb") as file:  # or it is rounded afresh
-            unpacker = rounded_file.Unpacker(context, kind)
+            unpacker = rounded_file.Unpacker(kind, context)
             while piece := file.read(rounded_file.PIECE):
                 unpacker.feed(piece)
             return unpacker.finish()

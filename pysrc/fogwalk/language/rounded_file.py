@@ -8,24 +8,26 @@ see `Rounded`, or else float32. Last are 4 bytes for the CRC-32 of all before th
 import json
 from array import array
 from collections.abc import Generator, Iterator
-from typing import Any
+from typing import Any, Generic, TypeVar
 from zlib import crc32
 
 from ..compiler.arrays.rounded import Rounded
 from ..compiler.module import floats
 from ..engine.arrays import Array
+from .chat import ChatModel
 from .chat_files import blank_llama
 from .folders import Unreadable
 from .limits import LONGEST_CONTEXT
-from .llama import Llama
 from .model_files import tensors
 
 VERSION = 1
 PIECE = 2**20
 LONGEST_HEADER = 2**27
 
+Model = TypeVar("Model", bound=ChatModel)
 
-def pack(model: Llama) -> Iterator[bytes]:
+
+def pack(model: ChatModel) -> Iterator[bytes]:
     """Any patches are left out."""
     if model.bits != 8 or not model.sources:
         raise ValueError("Only a model that was loaded with 8 bits has a rounded file.")
@@ -36,7 +38,7 @@ def pack(model: Llama) -> Iterator[bytes]:
     yield crc.to_bytes(4, "little")
 
 
-def pieces_of(model: Llama) -> Iterator[bytes]:
+def pieces_of(model: ChatModel) -> Iterator[bytes]:
     files = {name: content.decode() for name, content in sorted(model.sources.items())}
     header = json.dumps({"version": VERSION, "files": files}, ensure_ascii=False).encode()
     yield len(header).to_bytes(8, "little") + header
@@ -47,7 +49,7 @@ def pieces_of(model: Llama) -> Iterator[bytes]:
             yield floats(weight.data.numbers)
 
 
-def in_order(model: Llama) -> list[Any]:
+def in_order(model: ChatModel) -> list[Any]:
     return [weight for _, [weight] in sorted(tensors(model).items())]
 
 
@@ -57,11 +59,11 @@ def spans_of(matrix: Rounded) -> list[tuple[int, int]]:
     ]
 
 
-class Unpacker:
-    """`feed` it the stream in pieces of any size, and then `finish`."""
+class Unpacker(Generic[Model]):
+    """Make an `Unpacker(Llama)`, `feed` it the stream in pieces of any size, and then `finish`."""
 
-    def __init__(self, context: int = LONGEST_CONTEXT, kind: type[Llama] = Llama) -> None:
-        self.model: Llama | None = None
+    def __init__(self, kind: type[Model], context: int = LONGEST_CONTEXT) -> None:
+        self.model: Model | None = None
         self.waiting, self.crc = bytearray(), 0
         self.steps = self._unpack(context, kind)
         self.wanted = next(self.steps)
@@ -79,14 +81,14 @@ class Unpacker:
                 self.wanted = self.steps.send(piece)
                 self.crc = crc32(piece, self.crc)
 
-    def finish(self) -> Llama:
+    def finish(self) -> Model:
         if not self.model:
             raise Unreadable("The rounded model is cut short.")
         model, self.model = self.model, None
         self.steps.close()
         return model
 
-    def _unpack(self, context: int, kind: type[Llama]) -> Generator[int, bytes, None]:
+    def _unpack(self, context: int, kind: type[Model]) -> Generator[int, bytes, None]:
         """Yields how many bytes it wants next."""
         if not 0 < (size := int.from_bytes((yield 8), "little")) <= LONGEST_HEADER:
             raise Unreadable("This is not a rounded model.")
