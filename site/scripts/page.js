@@ -1,6 +1,7 @@
 // What a page does by itself, before Python has loaded or if it never does, and the few services
 // that Python calls on as `js.fogwalk`.
 import { showAlone } from "./page/alone.js";
+import { startConfined } from "./page/confined.js";
 import { showWhereYouAre } from "./page/contents.js";
 import { startWorkerPool } from "./page/worker-pool.js";
 import { attach } from "./page/events.js";
@@ -28,7 +29,7 @@ function afterFrame(then) {
   else requestAnimationFrame(go);
 }
 
-globalThis.fogwalk = { afterFrame, attach, download, fetchData, morph, readPicture, startWorkerPool, store };
+globalThis.fogwalk = { afterFrame, attach, download, fetchData, morph, readPicture, startConfined, startWorkerPool, store };
 
 const isAlone = () => "alone" in document.documentElement.dataset;
 parsed.then(() => isAlone() && showAlone());

@@ -7,15 +7,15 @@ export { version };
 // sampler, which it sometimes runs, reads past their end and takes the whole tab down.
 delete WebAssembly.Suspending;
 
-const address = (path) => new URL(path, import.meta.url).href;
-
-export async function loadPyodide(options = {}) {
+/** A confined worker has only a copy of this script, so it says where it is from and how to import. */
+export async function loadPyodide(options = {}, home = import.meta.url, load = (url) => import(url)) {
+  const address = (path) => new URL(path, home).href;
   return loadStock({
     ...options,
     indexURL: address(RUNTIME),
     lockFileURL: address("pyodide-lock.json"),
     createPyodideModule: async (settings) =>
-      (await import(address(`${RUNTIME}pyodide.asm.js`))).default(settings),
+      (await load(address(`${RUNTIME}pyodide.asm.js`))).default(settings),
     // Where the package "stdlib" puts the modules that pages start without.
     env: { PYTHONPATH: "/lib/python3.14/site-packages/stdlib.zip", ...options.env },
   });

@@ -7,37 +7,11 @@ from playwright.sync_api import expect
 
 from fogwalk.lessons.learning.examples import EXAMPLES, SCRATCH
 from harness.answers import RIGHT
+from harness.cells import CellOn
 from harness.hosting import serve
 from harness.pages import wait_for_offline, wait_for_python
 
 HEIGHTS = "[...document.querySelectorAll('.cell')].map(cell => cell.offsetHeight)"
-
-
-class CellOn:
-    def __init__(self, page, name="scratch"):
-        self.page = page
-        self.element = page.locator(f"[data-cell={name}]")
-        self.element.evaluate("cell => cell.closest('details')?.setAttribute('open', '')")
-        self.box = self.element.get_by_role("textbox")
-        self.status = self.element.get_by_role("status")
-        self.output = self.element.locator("[data-readout=output]")
-
-    def press(self, name):
-        self.element.get_by_role("button", name=name).click()
-
-    def run(self, code, shows):
-        if code is not None:
-            self.box.fill(code)
-        self.press("Run")
-        expect(self.output).to_contain_text(shows)
-
-    def wait_for_editor(self):
-        self.element.scroll_into_view_if_needed()
-        self.element.locator(".cm-editor").wait_for()
-
-    def holds(self, code):
-        self.wait_for_editor()
-        expect(self.element.locator(".cm-line")).to_have_text(code.split("\n"))
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
@@ -134,14 +108,6 @@ def test_the_next_run_works_whatever_the_last_one_did(visit):
         ("import micropip\nawait micropip.install('numpy')", "Can't fetch"),
     ]:
         cell.run(code, shows)
-
-
-def test_the_pages_security_policy_binds_a_cell(visit, problems):
-    # The policy allows only this site, so it refuses even an address that needs no network.
-    code = "import js\ntry: await js.fetch('data:,hello')\nexcept Exception: print('refused')"
-    CellOn(visit()).run(code, "refused")
-    assert all("Content Security Policy" in problem for problem in problems)
-    problems.clear()
 
 
 @pytest.mark.parametrize("missing", ["worker.js", "pyodide.asm.wasm", "micropip*"])

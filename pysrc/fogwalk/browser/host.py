@@ -1,6 +1,6 @@
 """What figures ask of their host, done by the browser."""
 
-from asyncio import Future, Task, ensure_future
+from asyncio import Future, Task, ensure_future, get_event_loop
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from importlib import import_module
@@ -13,6 +13,7 @@ from ..compiler import Trainer
 from ..training.workers import Report, WorkerPool
 from ..ui.host import Host
 from ..ui.refusal import Refusal
+from ..ui.script import Script
 from .store import BrowserStore
 from .worker_pool import WebWorkerPool
 from .workers import Workers
@@ -22,6 +23,7 @@ class Browser(Host):
     def __init__(self, request_frame: Callable[[], None]) -> None:
         super().__init__(js.location.hash.removeprefix("#"), BrowserStore())
         self.page = js.document.documentElement.dataset.page
+        self.core_count = js.navigator.hardwareConcurrency
         self.request_frame = request_frame
         self.tasks: set[Task[None]] = set()  # the event loop would not keep them alive
         self.workers = Workers()
@@ -81,7 +83,10 @@ class Browser(Host):
     def warm_up(self) -> None:
         self.workers.warm()
 
-    def run_code(self, code: str, check: str, hear: Callable[[str], None]) -> Callable[[], None]:
+    def run_code(self, script: Script, hear: Callable[[str], None]) -> Callable[[], None]:
         worker = self.workers.take()
-        worker.run(code, check, hear)
+        worker.run(script, hear)
         return worker.end
+
+    def call_later(self, seconds: float, task: Callable[[], None]) -> Callable[[], None]:
+        return get_event_loop().call_later(seconds, task).cancel

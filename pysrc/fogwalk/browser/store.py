@@ -24,6 +24,10 @@ class BrowserStore(Store):
     async def borrow(self, page: str, name: str) -> Record | None:
         return to_python(await js.fogwalk.store.borrow(page, name))
 
+    async def borrow_all(self, start: str) -> list[tuple[str, Record | None]]:
+        found = await js.fogwalk.store.borrowAll(start)
+        return [(page, to_python(record)) for page, record in found]
+
 
 def to_python(record: Any) -> Record | None:
     converted: Record | None = record.to_bytes() if hasattr(record, "to_bytes") else record

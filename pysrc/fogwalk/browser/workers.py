@@ -7,32 +7,25 @@ from typing import Any
 import js
 from pyodide.ffi import create_proxy, to_js
 
-# With a plain `import`, Firefox would go past the service worker, and fail offline.
-LAUNCHER = """
-const early = [];
-onmessage = (event) => early.push(event);
-import(%s).then(() => early.forEach(onmessage), () => postMessage('["unavailable"]'));
-"""
-
-
-def asset(name: str) -> str:
-    return str(js.URL.new(js.document.documentElement.dataset.assets + name, js.location.href).href)
+from ..ui.script import Script
 
 
 class Worker:
     """Starts Python at once, and then waits for code."""
 
-    def __init__(self, script: str) -> None:
+    def __init__(self) -> None:
         self.alive = True
         # Before it has code to run, a worker speaks only to say that it could not start.
         self.on_report: Callable[[str], None] = lambda report: self.end()
-        self.thread = js.Worker.new(script, type="module")
+        self.thread = js.fogwalk.startConfined("worker.js")
         self.listener = create_proxy(self.hear)
         self.thread.onmessage = self.thread.onerror = self.listener
 
-    def run(self, code: str, check: str, on_report: Callable[[str], None]) -> None:
+    def run(self, script: Script, on_report: Callable[[str], None]) -> None:
         self.on_report = on_report
-        self.thread.postMessage(to_js([code, check]))
+        fields = script._asdict()
+        files = [[*file] for file in fields.pop("files").items()]
+        self.thread.postMessage(to_js([json.dumps(fields), files]))
 
     def hear(self, event: Any) -> None:
         event.preventDefault()
@@ -54,16 +47,10 @@ class Workers:
 
     def __init__(self) -> None:
         self.spare: Worker | None = None
-        self.script = ""
 
     def warm(self) -> Worker:
-        if not self.script:
-            # A worker made from a blob is bound by the page's content security policy, which keeps
-            # it to this site. One loaded from its own address would not be.
-            source = to_js([LAUNCHER % json.dumps(asset("worker.js"))])
-            self.script = js.URL.createObjectURL(js.Blob.new(source, type="text/javascript"))
         if not (self.spare and self.spare.alive):
-            self.spare = Worker(self.script)
+            self.spare = Worker()
         return self.spare
 
     def take(self) -> Worker:

@@ -9,7 +9,9 @@ from ..ui.controls import button
 from ..ui.figure import Figure, Redraw, action, view
 from ..ui.host import Host
 from ..ui.markup import Html, join, tag
+from ..ui.script import Script
 from ..ui.work import Label
+from . import files
 from .example import Example
 from .versions import Versions
 
@@ -50,6 +52,12 @@ class Cell(Figure):
     def edited(self) -> bool:
         return self.ran not in (None, self.versions.code)
 
+    def script(self) -> Script:
+        return Script(self.versions.code, self.example.check, self.example.picture)
+
+    def ended(self, ending: str) -> None:
+        """The code has come to one of the ENDINGS."""
+
     def work_label(self) -> Label | None:
         return self.versions.label_of(self.versions.code)
 
@@ -62,7 +70,7 @@ class Cell(Figure):
     def run(self) -> None:
         self._clear("Starting Python…")
         self.running, self.ran = True, self.versions.code
-        self.end_worker = self.host.run_code(self.ran, self.example.check, self.report)
+        self.host.spawn(self._start(self.script(), self.written))
 
     @action
     def stop(self) -> None:
@@ -103,6 +111,7 @@ class Cell(Figure):
             self.printed
             and tag("div", tag("pre", self.printed, self.printed_end, translate="no"), **SCROLLING),
             None if self.edited else self.praise,  # a hint stays, as it helps with the editing
+            self.curve,
             self.results,
             tag("i", class_="busy", hidden=True) if self.running else None,
         )
@@ -114,6 +123,12 @@ class Cell(Figure):
     @view
     def undo_button(self) -> Html:
         return button("Undo", f"{self.name}.undo", hidden=not self.versions.earlier)
+
+    async def _start(self, script: Script, written: files.Written) -> None:
+        every_line = "\n".join([script.code, *(code for _, code, _ in script.earlier)])
+        lent = await files.lent(self.host.store, every_line)
+        if self.running and self.written is written:  # neither Stop nor Run was pressed meanwhile
+            self.end_worker = self.host.run_code(script._replace(files=lent), self.report)
 
     def _follow(self, report: object) -> None:
         from . import results  # most readers never press Run, and need not wait for this
@@ -127,8 +142,16 @@ class Cell(Figure):
                 self.printed_end = text
             case ["praise", str(text)]:
                 self.praise = results.praise(text)
+            case ["losses so far", *details]:
+                self.curve = results.DRAWINGS["series"](True, *details)
+            case ["file", str(path), str(piece)]:
+                self.written.add(path, piece)
             case ["ended", str(ending)]:
                 self._end(ENDINGS[ending])
+                self.curve = None
+                if kept := self.written.keep(self.host, monotonic() - self.began):
+                    self.results.append(results.kept(kept))
+                self.ended(ending)
             case [str(mishap)]:
                 self.results.append(results.problem(MISHAPS[mishap]))
                 self._end(ENDINGS["failed"])
@@ -144,13 +167,15 @@ class Cell(Figure):
         self.ran, self.praise, self.printed, self.printed_end = None, None, "", ""
         self.reports, self.began = 0, monotonic()
         self.results: list[Html] = []
+        self.curve: Html | None = None  # of a `fit` that is going on, or was stopped
+        self.written = files.Written()
 
     def _end(self, news: str) -> None:
         self.end_worker()
         self.running, self.news = False, news
 
 
-def cell_groups(host: Host, examples: Mapping[str, Example]) -> list[dict[str, Cell]]:
+def cell_groups(host: Host, examples: Mapping[str, Example]) -> list[dict[str, Figure]]:
     """A cell for each example, each in a group of its own, for a `Page`."""
     cells = (Cell(host, f"{name}_cell", example) for name, example in examples.items())
-    return [{cell.name: cell} for cell in cells]
+    return [{files.KEEPER: files.Keeper(host)}, *({cell.name: cell} for cell in cells)]

@@ -13,6 +13,9 @@ LONGEST_LINE, LONGEST_MESSAGE = 300, 2_000
 ADVICE = {
     r"^RecursionError": "A function keeps calling itself. Give it a case in which it stops.",
     r"^MemoryError": "The code used up the memory that a cell may have. Does a list grow for ever?",
+    r"^\w+Error.*'ellipsis'": "There is still a `...` to fill in.",
+    r"^FileNotFoundError": "A cell can open a file of My work whose name is in its code, in "
+    "quotes. Has the cell that saves it been run to its end?",
     r"^ModuleNotFoundError": "A cell can import fogwalk and most of Python's standard library.",
     r"^(Indentation|Tab)Error": "Lines in one block must start with the same number of spaces: "
     "four more than the line with the colon. Type them, or press Ctrl+] and Ctrl+[ to move a line.",

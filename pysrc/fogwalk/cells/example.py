@@ -14,12 +14,14 @@ class Example(NamedTuple):
     """`check` is "module:function", so that only the worker need import it.
 
     That function takes the `Names`. It returns praise, or plain data for the cell's `deliver`,
-    or else raises a `Mistake`.
+    or else raises a `Mistake`. `picture` names another, which gives reports that draw what the code
+    does, right or wrong.
     """
 
     title: str
     code: str
     check: str = ""
+    picture: str = ""
 
 
 class Mistake(Exception):

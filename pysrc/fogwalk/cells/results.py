@@ -27,6 +27,12 @@ def praise(text: str) -> Html:
     return tag("p", tag("b", "Correct."), " ", words(text), class_="praise")
 
 
+def kept(names: list[str]) -> Html:
+    listed = [join(", " * bool(n), tag("code", name)) for n, name in enumerate(names)]
+    link = tag("a", "My work", href="work.html")
+    return tag("p", "Kept in ", link, ", for any cell to open: ", listed, ".", class_="caption")
+
+
 def problem(text: str) -> Html:
     return tag("p", text, class_="error", role="alert")
 

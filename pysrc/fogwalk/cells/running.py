@@ -6,47 +6,67 @@ import io
 import linecache
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from inspect import CO_COROUTINE
+from itertools import chain
 from json import dumps
 from pkgutil import resolve_name
+from time import monotonic
 from types import ModuleType
 from typing import NoReturn
 
+from ..compiler import onlookers
 from ..draw import portraits
 from ..draw.portraits import series
 from ..engine import Value
 from ..engine.showing import Losses
-from . import graph
+from ..ui.script import Script
+from . import folder, graph
 from .errors import FILENAME, explain
 from .example import Mistake, Names
 from .printing import Printer, Repeat
 
 Report = list[object]
 SPARE_MEMORY = 4_000_000  # bytes, given back so that running out of memory can still be reported
+CURVE_SECONDS = 0.5
 STREAMS = ("stdout", "stderr", "__stdout__", "__stderr__")
 
 
 async def run(
-    code: str, check: str, send: Callable[[str], None], repeat: Repeat = lambda task: None
+    script: Script, send: Callable[[str], None], repeat: Repeat = lambda task: None
 ) -> None:
-    """Run `code`, then its example's `check`. It may leave the interpreter in any state."""
+    """Run the code, then its example's check. It may leave the interpreter in any state."""
 
     def report(*parts: object) -> None:
         send(dumps(parts))
 
     printer = Printer(report, repeat)
+    report("running")
+    with folder.holding(script.files) as place, live_curve(report):
+        results, ending = await outcome(script, printer)
+        printer.catch_up()
+        for result in chain(results, folder.changes(place, script.files)):
+            report(*result)
+    report("ended", ending)
+
+
+async def outcome(script: Script, printer: Printer) -> tuple[list[Report], str]:
     module = ModuleType("__main__")
+    names = vars(module)
     results: list[Report] = []
     spare = bytearray(SPARE_MEMORY)
-    examine = resolve_name(check) if check else None  # before the code can spoil importing
-    report("running")
+    # These are found before the code can spoil importing.
+    examine, draw = (resolve_name(x) if x else None for x in (script.check, script.picture))
     try:
         with surroundings(module, printer):
-            last, line = await evaluate(code, vars(module))
-            results += show(last, line, vars(module), printer)
+            for title, code, check in script.earlier:
+                await build_on(title, code, check, names)
+            last, line = await evaluate(script.code, names)
+            results += show(last, line, names, printer)
             with redirect_stdout(io.StringIO()):  # our own calls of their functions stay quiet
-                verdict = examine and examine(vars(module))
+                with suppress(Exception):  # the check will say what is wrong
+                    results += draw(names) if draw else []
+                verdict = examine and examine(names)
         praised = isinstance(verdict, str)
         if verdict is not None:
             results.insert(0, ["praise" if praised else "delivery", verdict])
@@ -60,25 +80,55 @@ async def run(
         ending = "exited"
     except BaseException as error:
         spare.clear()
-        results.append(["error", *explain(error, code)])
+        results.insert(0, ["error", *explain(error, script.code)])
         ending = "failed"
-    printer.catch_up()
-    for result in results:
-        report(*result)
-    report("ended", ending)
+    return results, ending
 
 
-async def evaluate(code: str, names: Names) -> tuple[object, str]:
+async def build_on(title: str, code: str, check: str, names: Names) -> None:
+    """Run earlier code as if it were imported, so it can keep its experiments for `__main__`."""
+    names["__name__"] = "earlier"
+    sys.modules["earlier"] = sys.modules["__main__"]  # a dataclass looks its own module up
+    try:
+        with redirect_stdout(io.StringIO()):
+            await evaluate(code, names, f"<{title}>")
+            if check:
+                resolve_name(check)(names)
+    except (Exception, SystemExit) as error:
+        raise Mistake(f"This builds on {title}, which is not right yet. Run that first.") from error
+    finally:
+        names["__name__"] = "__main__"
+
+
+@contextmanager
+def live_curve(report: Callable[..., None]) -> Iterator[None]:
+    """Reports the losses of any `fit` that takes a while."""
+    due = monotonic() + CURVE_SECONDS
+
+    def look(losses: list[float]) -> None:
+        nonlocal due
+        if len(losses) > 1 and monotonic() > due:
+            due = monotonic() + CURVE_SECONDS
+            report("losses so far", *series.describe(losses))
+
+    onlookers.append(look)
+    try:
+        yield
+    finally:
+        onlookers.remove(look)
+
+
+async def evaluate(code: str, names: Names, filename: str = FILENAME) -> tuple[object, str]:
     """Run the code. If its last line has a value, give that, and the line."""
-    linecache.cache[FILENAME] = (len(code), None, code.splitlines(keepends=True), FILENAME)
-    statements = ast.parse(code, FILENAME)
+    linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
+    statements = ast.parse(code, filename)
     last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
     if statements.body and isinstance(ending := statements.body[-1], ast.Expr):
         last = ending.value
         statements.body.pop()
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-    body = compile(statements, FILENAME, "exec", flags)
-    for part in body, compile(ast.Expression(last), FILENAME, "eval", flags):
+    body = compile(statements, filename, "exec", flags)
+    for part in body, compile(ast.Expression(last), filename, "eval", flags):
         value = eval(part, names)
         if part.co_flags & CO_COROUTINE:
             value = await value

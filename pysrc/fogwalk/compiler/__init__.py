@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .checks import LARGEST_FLOAT32
 from .divergence import RUNAWAY, worse_than_guessing
 from .evaluator import Column, Evaluator
-from .fitting import fit
+from .fitting import fit, onlookers
 from .knobs import flat
 from .plan import pruned
 from .symbols import Formula, TraceError, apply, slopes_of, trace
@@ -40,6 +40,7 @@ __all__ = [
     "apply",
     "fit",
     "flat",
+    "onlookers",
     "pruned",
     "slopes_of",
     "trace",

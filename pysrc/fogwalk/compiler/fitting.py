@@ -3,7 +3,7 @@
 import math
 import sys
 import warnings
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from time import perf_counter
 
@@ -20,6 +20,9 @@ from .trainer import Trainer
 
 STRETCH_SECONDS = 0.1  # compiled code is deaf to Ctrl+C until it returns
 QUIET_SECONDS = 1.0  # a run that is over by then needs no progress bar
+
+# Each is shown a run's losses so far, in place of a progress bar. A cell draws them as they come.
+onlookers: list[Callable[[list[float]], None]] = []
 
 
 class WentBack(Diverged):
@@ -61,6 +64,8 @@ def fit(
         with closing(stretches(trainer, steps, last=True)) as run:
             for stretch in with_progress_bar(run, steps) if progress else run:
                 losses += stretch
+                for onlooker in onlookers if progress else ():
+                    onlooker(losses)
     except Diverged as warning:
         warnings.warn(warning, stacklevel=2)
         losses += [math.nan] * (steps - len(losses))

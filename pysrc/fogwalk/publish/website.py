@@ -4,8 +4,10 @@ Pages and the service worker keep their names. Everything else sits in a folder 
 content, so that no cache can ever pair an old page with a new file.
 """
 
+from collections.abc import Iterable
 from importlib import import_module
 
+from fogwalk.data import SETS
 from fogwalk.publish import bundle, download, licences, offline, pages, runtime, table, wheel
 from fogwalk.publish.files import Tree, fingerprint, integrity, read, site_folder, under
 from fogwalk.publish.glossary import Terms
@@ -31,7 +33,9 @@ def build(url: str = "", answers: bool = True) -> Tree:
     [(wheel_name, whole_wheel)] = wheel.build(runtime_folder / runtime.STDLIB).items()
     cells_wheel = wheel.for_cells(whole_wheel)
     wheels = {wheel_name: cells_wheel} | under(to_runtime, read(runtime_folder, "*.whl"))
-    assets, npm_packages = bundle.build({"RUNTIME": to_runtime})
+    cell_data, cell_addresses = data_of(SETS)
+    to_data = {name: f"../../{address}" for name, address in cell_addresses.items()}
+    assets, npm_packages = bundle.build({"RUNTIME": to_runtime, "CELL_DATA": to_data})
     guard, service_worker = assets.pop("guard.js"), assets.pop("service-worker.js")
     assets |= {wheel_name: cells_wheel, "pyodide-lock.json": runtime.lock_file(wheels)}
     assets |= read(site_folder() / "static") | downloads()
@@ -41,9 +45,10 @@ def build(url: str = "", answers: bool = True) -> Tree:
     assets_path = f"assets/{fingerprint(assets)}/"
 
     files = under(assets_path, assets) | under(runtime_path, runtime_files)
+    files |= {cell_addresses[name]: content for name, content in cell_data.items()}
     outlines = {entry.key: Outline() for entry in entries}  # each is filled in as its page is made
     for entry in entries:
-        data, addresses = data_of(entry)
+        data, addresses = data_of(entry.data)
         files |= {addresses[name]: content for name, content in data.items()}
         own_wheel = f"{assets_path}{entry.key}/{wheel_name}"
         awaited = [own_wheel, f"{assets_path}pyodide-lock.json"]
@@ -71,9 +76,9 @@ def build(url: str = "", answers: bool = True) -> Tree:
     return offline.with_service_worker(files, service_worker) | {".nojekyll": b""}
 
 
-def data_of(entry: table.Entry) -> tuple[Tree, dict[str, str]]:
-    """A page's data files, and the address of each."""
+def data_of(modules: Iterable[str]) -> tuple[Tree, dict[str, str]]:
+    """The data files that these modules make, and the address of each."""
     data: Tree = {}
-    for module in entry.data:
+    for module in modules:
         data |= import_module(f"fogwalk.publish.data.{module}").build()
     return data, {name: f"data/{fingerprint({name: data[name]})}/{name}" for name in data}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..compiler import Trainer
 from ..training.workers import Cores, Report, WorkerPool
 from .refusal import Refusal
+from .script import Script
 from .store import Store
 from .work import Collection
 
@@ -26,6 +27,7 @@ class Upload(NamedTuple):
 
 class Host:
     page = "page"  # its key in the table of pages
+    core_count = 1
 
     def __init__(
         self, link: str = "", store: Store | None = None, data: Mapping[str, bytes] | None = None
@@ -81,7 +83,11 @@ class Host:
     def warm_up(self) -> None:
         """Get ready to run the reader's code."""
 
-    def run_code(self, code: str, check: str, hear: Callable[[str], None]) -> Callable[[], None]:
+    def run_code(self, script: Script, hear: Callable[[str], None]) -> Callable[[], None]:
         """Start code away from the page (see cells/running.py). Gives a function that ends it."""
         hear('["unavailable"]')
+        return lambda: None
+
+    def call_later(self, seconds: float, task: Callable[[], None]) -> Callable[[], None]:
+        """Gives a function that calls it off. Here no time passes."""
         return lambda: None

@@ -34,6 +34,10 @@ class Store:
         """A record of another page's."""
         return None
 
+    async def borrow_all(self, start: str) -> list[tuple[str, Record | None]]:
+        """With its page, each record of any other page whose name starts so. Ours may be there."""
+        return []
+
     def text(self, name: str) -> str | None:
         record = self.get(name)
         return record if isinstance(record, str) else None

@@ -66,6 +66,16 @@ export const store = {
   borrow: (page, name) =>
     transact("readonly", (work) => work.get([ownerOf(page), name])).catch(() => undefined),
 
+  /** As [page, record], each record of any page whose name starts so. */
+  async borrowAll(start) {
+    const keys = await transact("readonly", (work) => work.getAllKeys()).catch(() => []);
+    const isOurs = (owner) => owner === ownerOf(owner.replace(/^looking /, ""));
+    const pages = keys
+      .filter(([owner, name]) => isOurs(owner) && name.startsWith(start))
+      .map(([owner, name]) => [owner.replace(/^looking /, ""), name]);
+    return Promise.all(pages.map(async ([page, name]) => [page, await store.borrow(page, name)]));
+  },
+
   async open() {
     otherTabs.onmessage = ({ data: keys }) => {
       const ours = keys.filter((key) => RANGE?.includes(key) ?? true);

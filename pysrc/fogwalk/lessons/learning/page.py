@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...cells.cell import Cell
+from ...cells.files import KEEPER, Keeper
 from ...ui.asked import texts_in
 from ...ui.host import Host
 from ...ui.markup import Html
@@ -61,6 +62,7 @@ def make_page(host: Host) -> Page:
             "receipt": Receipt(taxi),
             "votes": Votes(taxi),
         },
+        {KEEPER: Keeper(host)},
         {"probes": Probes()},
         {"strips": Strips()},
         {"one_weight": one_weight, "overshoot": Question("overshoot", one_weight.overshoot())},
