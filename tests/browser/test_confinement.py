@@ -8,7 +8,10 @@ from harness.pages import wait_for_python
 
 TRIES = """
 import asyncio, js
+from pyodide.ffi import create_proxy
 print("origin", js.origin)
+refused = lambda event: print("the policy refused", event.blockedURI)
+js.addEventListener("securitypolicyviolation", create_proxy(refused))
 
 async def attempt(name, task):
     try:
@@ -32,7 +35,8 @@ async def script(): await js.importFetched(OTHER)
 
 for task in store, copy, disk, page, own_fetch, request, script:
     await attempt(task.__name__, task)
-js.BroadcastChannel.new(STORE).postMessage(js.Array.new())
+js.BroadcastChannel.new("tabs").postMessage(js.Array.new())
+await asyncio.sleep(0.5)
 print("done")
 """
 
@@ -47,14 +51,15 @@ def test_a_cell_reaches_no_store_no_copy_and_no_other_origin(visit, problems, tm
 
     page = visit()
     store = page.evaluate("async () => (await indexedDB.databases())[0].name")
-    page.evaluate("name => { new BroadcastChannel(name).onmessage = () => self.heard = 1 }", store)
+    page.evaluate("() => { new BroadcastChannel('tabs').onmessage = () => self.heard = 1 }")
     with serve(tmp_path, Noting) as other:
         cell = CellOn(page)
         cell.run(f"STORE, OTHER = {store!r}, {other!r}{TRIES}", "done")
     said = cell.output.inner_text()
     assert "origin null" in said and said.count("denied") == 7, said
     assert not asked and not page.evaluate("self.heard")
-    assert any("Content Security Policy" in problem for problem in problems)
+    assert said.count(f"the policy refused {other}") == 2, said  # the browser's fetch, and request
+    assert all(other in problem for problem in problems)
     problems.clear()
 
 

@@ -57,7 +57,9 @@ def test_a_cell_is_lent_only_what_it_names(cell):
     listing = "import os\nprint(os.listdir())\n"
     assert finished(cell, listing).printed == "[]\n"
     assert finished(cell, f"{listing}'my-gpt.zip';None").printed == "['my-gpt.zip']\n"
-    assert finished(cell, 'print(open("diary.txt", encoding="utf-8").read())').printed == "Déjà vu\n"
+    assert (
+        finished(cell, 'print(open("diary.txt", encoding="utf-8").read())').printed == "Déjà vu\n"
+    )
     assert "file of My work" in finished(cell, "open('other.txt')").text
 
 

@@ -66,5 +66,3 @@ class CellOn:
     def holds(self, code):
         self.wait_for_editor()
         expect(self.element.locator(".cm-line")).to_have_text(code.split("\n"))
-
-

@@ -84,7 +84,9 @@ class Written:
             items.setdefault(path.partition("/")[0], {})[path] = bytes(content)
         for name, files in items.items():
             size = f"{sum(map(len, files.values())):,} bytes"
-            label = Label(f"{quoted(name, 60)}, from a cell", [size], seconds, name * (name in files))
+            label = Label(
+                f"{quoted(name, 60)}, from a cell", [size], seconds, name * (name in files)
+            )
             renew(host, host.work.put_aside(KEEPER, label, files))
         return list(items)
 

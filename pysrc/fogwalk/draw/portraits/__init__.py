@@ -8,10 +8,11 @@ from collections.abc import Callable
 from ...engine import Array, Module, Value
 from ...engine.showing import Losses
 from ...ui.markup import Html
-from . import arrays, models, series
+from . import arrays, grids, models, series
 
 DRAWINGS: dict[str, Callable[..., Html]] = {
     "array": arrays.draw,
+    "grid": grids.draw,
     "model": models.draw,
     "series": series.draw,
 }
