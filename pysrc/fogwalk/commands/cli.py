@@ -19,9 +19,14 @@ DEFAULT_PORT = 8364
 COMMANDS = {
     "build": "site:build",
     "serve": "site:serve",
+    "chat": "chat:chat",
+    "tune": "tune:tune",
     "train": "train:train",
     "write": "write:write",
 }
+
+CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+A_LLAMA = "a Llama's folder, its name on Hugging Face, or patches from `tune`"
 
 RECIPE_HELP = {
     "steps": "how many steps, in all",
@@ -84,6 +89,25 @@ def parsed(arguments: list[str]) -> tuple[str, dict[str, Any]]:
     option("--seed", type=int, help="for the same text each time")
     option("--stop", default="", metavar="TEXT", help=r"end before this text; \n is a line end")
 
+    option = add("chat", help="talk to a model: each line is a turn").add_argument
+    option("model", nargs="?", default=CHAT_MODEL, help=f"{A_LLAMA} (default: {CHAT_MODEL})")
+    option("--system", metavar="TEXT", help="a system prompt, in place of the model's own")
+    option("--length", type=int, default=512, help="the most tokens to a reply (default: 512)")
+    option("--temperature", type=float, default=0.0, help="0 takes the favourite (default: 0)")
+    option("--top-p", type=float, default=1.0, help="keep this much of the chance (default: 1)")
+    option("--seed", type=int, help="for the same replies each time")
+    option("--bits", type=int, choices=(8, 32), default=8, help="to a weight (default: 8)")
+
+    option = add("tune", help="teach a chat model a manner, with low-rank patches").add_argument
+    option("model", help=A_LLAMA)
+    option("file", type=path, metavar="CHATS", help='a line of {"messages": [...]} for each chat')
+    option("--out", type=path, required=True, help="a new folder, or a name ending in .zip")
+    option("--steps", type=int, help="of one chat each (default: one for each chat, at least 20)")
+    option("--rank", type=int, default=4, help="of new patches (default: 4)")
+    option("--rate", type=float, default=0.005, help="the learning rate (default: 0.005)")
+    option("--seed", type=int, default=0, help="for the starting patches and the order of chats")
+    option("--encoding", help="the file's, such as utf-8 or cp1252, if it is guessed wrongly")
+
     if not arguments or arguments[0] not in commands.choices:
         top.parse_args(arguments[:1])  # to show the help, or say what is wrong
     command, *rest = arguments
@@ -110,5 +134,7 @@ def main(arguments: list[str] | None = None) -> None:
         )
     except (BuildError, ValueError, Diverged) as error:
         sys.exit(f"fogwalk: {error}")
+    except MemoryError:
+        sys.exit("fogwalk: There is not enough memory for this model.")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,6 +1,11 @@
 """`fogwalk write`."""
 
-from ..language import folders, saving
+import json
+
+from ..language import folders
+from ..language.gpt import GPT
+from ..language.llama import Llama
+from ..language.model import LanguageModel
 from ..language.texts import tidy
 from ..language.writing import check_die
 
@@ -21,10 +26,21 @@ def write(
         raise ValueError(f"The length is from 0 to {MOST_TOKENS:,} tokens, not {length:,}.")
     check_die(temperature, top_p)
     prompt, stop = tidy(prompt), tidy(stop).replace(r"\n", "\n")
-    texts = saving.from_files(folders.read(model)).stream(
-        prompt, length, temperature, seed, top_p, stop
-    )
+    texts = opened(model).stream(prompt, length, temperature, seed, top_p, stop)
     print(prompt, end="", flush=True)
     for text in texts:
         print(text, end="", flush=True)
     print()
+
+
+def opened(place: str) -> LanguageModel:
+    if folders.ADAPTER not in (files := folders.read_lazily(place)):
+        with folders.reading(files, folders.CONFIG) as content:
+            kind = json.loads(content).get("model_type")
+            if kind not in (known := [x.layout.model_type for x in (GPT, Llama)]):
+                raise ValueError(
+                    f"its model_type is {kind!r}, and only {' or '.join(map(repr, known))} is read"
+                )
+        if kind == GPT.layout.model_type:
+            return GPT.load(place)
+    return Llama.load(place)

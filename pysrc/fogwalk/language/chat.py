@@ -109,7 +109,8 @@ class Replying:
 def fitted(model: ChatModel, messages: Messages, room: int) -> tuple[list[int], range]:
     """The prompt, without as many of the oldest turns as it takes to leave room for a reply.
 
-    The system prompt always stays, and so does the latest turn, even if it leaves less room.
+    The system prompt always stays, and so does the latest turn, even if it leaves less room. All
+    that is left has to be read again, so they go a quarter of the context at a time.
     """
     check_messages(messages)
     template, first = model.chat_template(), int(messages[0]["role"] == "system")
@@ -119,8 +120,9 @@ def fitted(model: ChatModel, messages: Messages, room: int) -> tuple[list[int], 
         return template.tokens([*messages[:first], *messages[start:]])
 
     start, tokens = first, prompt(first)
-    if len(tokens) + room > model.context:
-        fits = bisect_left(starts, True, key=lambda n: len(prompt(n)) + room <= model.context)
+    if (excess := len(tokens) + room - model.context) > 0:
+        most = len(tokens) - excess - -excess % (model.context // 4 or 1)
+        fits = bisect_left(starts, True, key=lambda start: len(prompt(start)) <= most)
         tokens = prompt(start := starts[min(fits, len(starts) - 1)])
     if len(tokens) > model.context:
         raise ValueError(

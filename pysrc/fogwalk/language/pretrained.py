@@ -15,17 +15,15 @@ from .loading import fill, shard_names
 
 
 def load(kind: Any, place: Place, bits: int, context: int, cache: bool) -> Any:
-    return from_files(kind, folders.read_lazily(place), bits, context, cache)
+    """A model, or patches along with the model that they name."""
+    if ADAPTER not in (files := folders.read_lazily(place)):
+        return from_files(kind, files, bits, context, cache)
+    model = from_files(kind, folders.read_lazily(patches.base_of(files)), bits, context, cache)
+    patches.put_on(model, patches.from_files(files, model))
+    return model
 
 
 def from_files(kind: Any, files: Files, bits: int, context: int, cache: bool) -> Any:
-    if ADAPTER in files:
-        base = folders.read_lazily(patches.base_of(files))
-        if ADAPTER in base:
-            raise Unreadable("These patches are for a folder of patches, and not for a model.")
-        model = from_files(kind, base, bits, context, cache)
-        patches.put_on(model, patches.from_files(files, model))
-        return model
     kept = kept_at(files) if cache and bits == 8 else None
     if kept and kept.is_file():
         with suppress(OSError, Unreadable), kept.open("rb") as file:  # or it is rounded afresh

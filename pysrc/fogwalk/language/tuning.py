@@ -13,6 +13,7 @@ from .chat_template import Messages
 
 LONGEST_CHAT = 512  # tokens: every block's numbers for all of them are kept for the way back
 RATE = 0.005
+NO_REPLY = "It has no reply from the assistant, so there is nothing to learn."
 
 Example = tuple[list[int], list[int]]
 
@@ -22,7 +23,7 @@ def example_of(model: ChatModel, messages: Messages) -> Example:
     template, most = model.chat_template(), min(LONGEST_CHAT, model.context)
     tokens = template.tokens(messages, asking=False)
     if not (scored := {place for reply in template.replies_in(messages) for place in reply} - {0}):
-        raise ValueError("It has no reply from the assistant, so there is nothing to learn.")
+        raise ValueError(NO_REPLY)
     if (length := max(scored)) > most:
         raise ValueError(f"It has {length:,} tokens, and a chat to tune on has at most {most}.")
     return tokens[:length], [tokens[n] if n in scored else SKIP for n in range(1, length + 1)]
