@@ -2,6 +2,8 @@
 
 import json
 import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 
@@ -136,6 +138,7 @@ class Hub:
 
     def __init__(self, folder, files):
         self.folder, self.files, self.errors, self.fetched = folder, files, self, []
+        self.utils = SimpleNamespace(disable_progress_bars=nullcontext)
 
     def snapshot_download(self, name, allow_patterns):
         if self.files is None:

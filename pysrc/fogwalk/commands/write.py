@@ -2,8 +2,8 @@
 
 import json
 
-from ..language import folders
-from ..language.gpt import GPT
+from ..language import folders, saving
+from ..language.layout import layout_for
 from ..language.llama import Llama
 from ..language.model import LanguageModel
 from ..language.texts import tidy
@@ -34,13 +34,9 @@ def write(
 
 
 def opened(place: str) -> LanguageModel:
-    if folders.ADAPTER not in (files := folders.read_lazily(place)):
-        with folders.reading(files, folders.CONFIG) as content:
-            kind = json.loads(content).get("model_type")
-            if kind not in (known := [x.layout.model_type for x in (GPT, Llama)]):
-                raise ValueError(
-                    f"its model_type is {kind!r}, and only {' or '.join(map(repr, known))} is read"
-                )
-        if kind == GPT.layout.model_type:
-            return GPT.load(place)
-    return Llama.load(place)
+    if folders.ADAPTER in (files := folders.read_lazily(place)):
+        return Llama.load(place)
+    with folders.reading(files, folders.CONFIG) as content:
+        layouts = [*(kind.layout for kind in saving.ARCHITECTURES), Llama.layout]
+        layout = layout_for(json.loads(content), layouts)
+    return Llama.load(place) if layout is Llama.layout else saving.from_files(folders.read(place))

@@ -60,7 +60,7 @@ class ChatTemplate:
         show = {stand_in: letter for letter, stand_in in hide.items()}
         hidden = [{"role": x["role"], "content": x["content"].translate(hide)} for x in messages]
         marks = "|".join(map(re.escape, sorted(self.special, key=len, reverse=True))) or "(?!)"
-        tokens = []
+        tokens: list[int] = []
         for place, part in enumerate(re.split(f"({marks})", self.text(hidden, asking))):
             tokens += [self.special[part]] if place % 2 else self.plain.encode(part.translate(show))
         return tokens

@@ -38,10 +38,11 @@ class Download(OnDisk):
     def __init__(self, name: str, wanted: Sequence[str]) -> None:
         self.name = name
         with explaining(name):
-            from huggingface_hub import snapshot_download
+            from huggingface_hub import snapshot_download, utils
 
             small = [file for file in wanted if not file.endswith(".safetensors")]
-            self.folder = Path(snapshot_download(name, allow_patterns=small))
+            with utils.disable_progress_bars():  # type: ignore[attr-defined]
+                self.folder = Path(snapshot_download(name, allow_patterns=small))
         super().__init__({path.name: path for path in self.folder.glob("*") if path.is_file()})
 
     def path(self, file: str) -> Path:

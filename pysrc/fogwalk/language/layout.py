@@ -1,7 +1,7 @@
 """What Hugging Face calls an architecture's knobs and sizes."""
 
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..engine.arrays import Array
@@ -31,6 +31,14 @@ class Layout(NamedTuple):
             for block in range(blocks)
             for theirs, ours in self.tensors.items()
         }
+
+
+def layout_for(config: Mapping[str, Any], layouts: Sequence[Layout]) -> Layout:
+    known = {layout.model_type: layout for layout in layouts}
+    if (model_type := config.get("model_type")) not in known:
+        listed = " or ".join(map(repr, known))
+        raise ValueError(f"its model_type is {model_type!r}, and only {listed} is read")
+    return known[model_type]
 
 
 def layer(theirs: str, *ours: str, weights: str = "weights") -> dict[str, list[str]]:

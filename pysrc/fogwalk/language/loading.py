@@ -25,7 +25,7 @@ from .folders import (
     blaming,
     reading,
 )
-from .layout import apart
+from .layout import apart, layout_for
 from .model_files import VERSION, fingerprint, tensors
 from .tokenizer import Tokenizer
 from .tokenizer_settings import check_settings
@@ -50,9 +50,7 @@ def blank_from(
         ours = config.get("fogwalk") or {"version": VERSION, "masked": True}
         if ours["version"] != VERSION:
             raise ValueError(f"it is of version {ours['version']}, from a newer Fogwalk")
-        if not (kind := known.get(model_type := config.get("model_type"))):
-            listed = " or ".join(map(repr, known))
-            raise ValueError(f"its model_type is {model_type!r}, and only {listed} is read")
+        kind = known[layout_for(config, [each.layout for each in architectures]).model_type]
         sizes, size_of_vocabulary = kind.layout.sizes_in(config), config["vocab_size"]
         sizes["context"] = min(sizes["context"], context) if context else sizes["context"]
     tokenizer = tokenizer_from(files, size_of_vocabulary)

@@ -4,17 +4,17 @@ import os
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 from ..engine.claims import Place
 from . import folders, patches, rounded_file
-from .chat_files import blank_llama, small_files
+from .chat import ChatModel
+from .chat_files import Model, blank_llama, small_files
 from .folders import ADAPTER, Files, Unreadable
 from .loading import fill, shard_names
 
 
-def load(kind: Any, place: Place, bits: int, context: int, cache: bool) -> Any:
+def load(kind: type[Model], place: Place, bits: int, context: int, cache: bool) -> Model:
     """A model, or patches along with the model that they name."""
     if ADAPTER not in (files := folders.read_lazily(place)):
         return from_files(kind, files, bits, context, cache)
@@ -23,7 +23,7 @@ def load(kind: Any, place: Place, bits: int, context: int, cache: bool) -> Any:
     return model
 
 
-def from_files(kind: Any, files: Files, bits: int, context: int, cache: bool) -> Any:
+def from_files(kind: type[Model], files: Files, bits: int, context: int, cache: bool) -> Model:
     kept = kept_at(files) if cache and bits == 8 else None
     if kept and kept.is_file():
         with suppress(OSError, Unreadable), kept.open("rb") as file:  # or it is rounded afresh
@@ -54,7 +54,7 @@ def kept_at(files: Files) -> Path | None:
     return user_cache_path("fogwalk") / "rounded" / f"{where[:16]}-{state.hexdigest()[:16]}"
 
 
-def keep(model: Any, place: Path) -> None:
+def keep(model: ChatModel, place: Path) -> None:
     """In place of any older one of that model. A full disk only means rounding again."""
     draft = place.with_suffix(f".{uuid4().hex}")
     with suppress(OSError):

@@ -8,14 +8,14 @@ see `Rounded`, or else float32. Last are 4 bytes for the CRC-32 of all before th
 import json
 from array import array
 from collections.abc import Generator, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 from zlib import crc32
 
 from ..compiler.arrays.rounded import Rounded
 from ..compiler.module import floats
 from ..engine.arrays import Array
 from .chat import ChatModel
-from .chat_files import blank_llama
+from .chat_files import Model, blank_llama
 from .folders import Unreadable
 from .limits import LONGEST_CONTEXT
 from .model_files import tensors
@@ -23,8 +23,6 @@ from .model_files import tensors
 VERSION = 1
 PIECE = 2**20
 LONGEST_HEADER = 2**27
-
-Model = TypeVar("Model", bound=ChatModel)
 
 
 def pack(model: ChatModel) -> Iterator[bytes]:

@@ -53,9 +53,9 @@ class Rounded(Shaped):
     def rows(self, neurons: Iterable[float]) -> "array[float]":
         return array("f", b"".join(self.row(int(neuron)).tobytes() for neuron in neurons))
 
-    def unrounded(self) -> Array:
+    def unrounded(self) -> Any:
         plain = Array(self.rows(range(self.neurons)), (self.neurons, self.inputs))
-        return make("transpose", self.shape, [plain], (1, 0)) if self.is_turned else plain  # type: ignore[no-any-return]
+        return make("transpose", self.shape, [plain], (1, 0)) if self.is_turned else plain
 
     def make(self, operation: str, shape: Shape, operands: Sequence[Any], *detail: Any) -> Any:
         if operation == "transpose":
