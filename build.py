@@ -80,6 +80,8 @@ def browsers(arguments: list[str]) -> None:
 
 def bench(arguments: list[str]) -> None:
     install_test_tools()
+    if "llama" in arguments:
+        install("[dev,llama-peers]")
     os.environ["PYTHONPATH"] = str(ROOT / "tests")
     run("python", "-m", "bench", *arguments)
 

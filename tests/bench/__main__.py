@@ -23,8 +23,8 @@ PARTS = [
     "startup",
 ]
 
-if unknown := set(sys.argv[1:]) - {*PARTS, "memory"}:
-    sys.exit(f"There is no benchmark called {min(unknown)}. Try {PARTS} or memory.")
+if unknown := set(sys.argv[1:]) - {*PARTS, "llama", "memory"}:
+    sys.exit(f"There is no benchmark called {min(unknown)}. Try {PARTS}, llama or memory.")
 
 with TemporaryDirectory() as folder, chromium.launch() as browser:
     site_dir = build_site(Path(folder))

@@ -11,7 +11,7 @@ import numpy
 import peft
 import pytest
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenizerFast
+from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 
 from fogwalk import Llama, Tokenizer
 from fogwalk.commands.cli import CHAT_MODEL
@@ -119,7 +119,7 @@ def test_the_same_tokens(real):
 
 
 def test_the_same_chat(real):
-    theirs = AutoTokenizer.from_pretrained(CHAT_MODEL)
+    theirs = PreTrainedTokenizerFast.from_pretrained(CHAT_MODEL)
     for chat in turns("Hi"), [{"role": "system", "content": "Be brief."}, *turns("1", "\n2", " é")]:
         expected = theirs.apply_chat_template(chat, add_generation_prompt=True)["input_ids"]
         assert real.template.tokens(chat) == expected

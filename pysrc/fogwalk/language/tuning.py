@@ -5,7 +5,8 @@ from math import isfinite
 from typing import Any
 
 from ..compiler import Trainer
-from ..engine import Adam, Diverged
+from ..engine import Adam, Diverged, Module, Value
+from ..engine.arrays import as_data
 from ..engine.layers import SKIP
 from . import patches
 from .chat import ChatModel
@@ -29,6 +30,25 @@ def example_of(model: ChatModel, messages: Messages) -> Example:
     return tokens[:length], [tokens[n] if n in scored else SKIP for n in range(1, length + 1)]
 
 
+def padded(numbers: list[int], length: int, filler: int) -> list[int]:
+    return numbers + [filler] * (length - len(numbers))
+
+
+class Picking(Module):
+    """Takes `length` tokens and then some places, and gives the scores at those places alone."""
+
+    def __init__(self, model: ChatModel, length: int) -> None:
+        self.model, self.length = model, length
+
+    def __call__(self, inputs: Any) -> Value:
+        numbers, last = as_data(inputs), f"{len(self.model.blocks) - 1}.after network"
+
+        def pick(stage: str, rows: Value) -> Value:
+            return rows[numbers[self.length :]] if stage == last else rows
+
+        return self.model(numbers[: self.length], pick)
+
+
 class Tuning:
     """A step learns from one chat. It goes on with any patches that the model wears already.
 
@@ -48,9 +68,14 @@ class Tuning:
         if not (examples := [example_of(model, chat) for chat in chats]):
             raise ValueError("Give at least one chat to tune on.")
         longest = max(len(tokens) for tokens, _ in examples)
+        replies = [[n for n, x in enumerate(labels) if x != SKIP] for _, labels in examples]
+        most = max(map(len, replies))
         points = [
-            (tokens + [0] * (longest - len(tokens)), labels + [SKIP] * (longest - len(labels)))
-            for tokens, labels in examples
+            (
+                padded(tokens, longest, 0) + padded(places, most, 0),
+                padded([labels[place] for place in places], most, SKIP),
+            )
+            for (tokens, labels), places in zip(examples, replies, strict=True)
         ]
         self.model, worn = model, patches.worn_by(model)
         self.patches = worn or patches.new(model, rank, seed)
@@ -58,7 +83,9 @@ class Tuning:
         patches.put_on(model, self.patches)
         try:
             optimizer = Adam(knobs, rate, clip=1.0)
-            self.trainer: Any = Trainer(model, points, optimizer, batch_size=1, seed=seed)
+            self.trainer: Any = Trainer(
+                Picking(model, longest), points, optimizer, batch_size=1, seed=seed
+            )
         finally:
             patches.put_on(model, worn)
 
