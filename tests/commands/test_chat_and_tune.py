@@ -17,7 +17,7 @@ GOOD = json.dumps({"messages": turns("a café", "the mat")}, ensure_ascii=False)
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setenv("FOGWALK_CACHE", str(tmp_path / "cache"))
     monkeypatch.chdir(llama_folder(tmp_path / "model").parent)
 
     def run(command, typed=""):

@@ -14,7 +14,8 @@ from harness.llamas import END, START, TEMPLATE, llama_folder, turns
 SYSTEM = {"role": "system", "content": "a dog"}
 OTHER_TEMPLATE = (
     "{% for x in messages %}{{ loop.index }} {{ x.role | upper }}: {{ x.content | trim }}"
-    "{{ eos_token }}{% endfor %}{% if add_generation_prompt %}<|im_start|>{% endif %}"
+    "{% generation %}{{ eos_token }}{% endgeneration %}{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>{% endif %}"
 )
 
 

@@ -7,13 +7,13 @@ from random import Random
 import numpy
 import pytest
 
-from fogwalk import Adam, Llama, Tokenizer, fit, passages, softmax
+from fogwalk import Adam, Llama, Tokenizer, fit, mean_loss, passages, softmax
 from fogwalk.compiler.arrays.rounding import Rounder
 from fogwalk.language import rounded_file, tokenizer_file
 from fogwalk.language.folders import Unreadable
 from fogwalk.language.stages import Stages
 from fogwalk.language.words import SINGLE_DIGITS, split_words
-from harness.llamas import END, expected_chances, llama_folder
+from harness.llamas import END, expected_chances, llama_folder, turns
 
 TOKENS = Random(0).choices(range(END), k=140)
 
@@ -85,6 +85,21 @@ def test_looking_inside_and_changing_a_row(llama):
     assert not close(stages(TOKENS[:5], off=[(1, 2)])["chances"].numbers, seen["chances"].numbers)
 
 
+def test_a_rounded_model_is_scored_and_fitted_like_any_other(folder):
+    llama, points = Llama.load(folder, cache=False), [(TOKENS[:9], TOKENS[1:10])] * 40
+    before = -numpy.log(expected_chances(TOKENS[:9], 8)[range(9), TOKENS[1:10]]).mean()
+    assert close(mean_loss(llama, points), before)
+    fit(llama, points, Adam(llama.parameters(), 0.05), steps=10)  # only its gains are knobs
+    assert mean_loss(llama, points) < 0.9 * before
+
+
+def test_a_loaded_model_is_saved_with_its_template(folder, tmp_path):
+    (llama := Llama.load(folder, 32)).save(tmp_path)
+    assert Llama.load(tmp_path, 32).reply(turns("a"), 5) == llama.reply(turns("a"), 5)
+    with pytest.raises(ValueError, match="bits=32"):
+        Llama.load(folder, cache=False).save(tmp_path)
+
+
 def test_it_trains_from_nothing_and_is_saved(tmp_path):
     text = "abcabd" * 20
     llama = Llama(tokenizer := Tokenizer.letters(text), 8, 16, 1, 2, groups=1, tied=False)
@@ -152,7 +167,7 @@ def test_the_rounded_file_can_be_cut_anywhere_and_damage_is_noticed(llama):
 
 
 def test_a_model_is_rounded_once_unless_it_or_the_cache_changes(tmp_path, monkeypatch):
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setenv("FOGWALK_CACHE", str(tmp_path / "cache"))
     filled, fill = [], Rounder.fill
     monkeypatch.setattr(Rounder, "fill", lambda *given: filled.append(fill(*given)))
 
@@ -166,6 +181,6 @@ def test_a_model_is_rounded_once_unless_it_or_the_cache_changes(tmp_path, monkey
     assert is_rounded() and not is_rounded()
     llama_folder(tmp_path / "model", rope_theta=9)
     assert is_rounded(rope_theta=9)
-    [kept] = (tmp_path / "cache/rounded").iterdir()
+    [kept] = (tmp_path / "cache/fogwalk-rounded").iterdir()
     kept.write_bytes(kept.read_bytes()[:-9] + bytes(9))
     assert is_rounded(rope_theta=9) and not is_rounded(rope_theta=9)

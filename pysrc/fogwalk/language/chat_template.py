@@ -112,4 +112,5 @@ def compiled(source: str) -> Any:
     sandbox = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
     )
+    source = re.sub(r"({%-?\s*(end)?)generation", r"\1with", source)  # a tag that prints nothing
     return sandbox.from_string(source, {"raise_exception": refuse})

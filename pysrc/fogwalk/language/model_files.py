@@ -100,6 +100,8 @@ def part_at(part: Any, way: str) -> Any:
 
 
 def is_standard(model: Transformer) -> bool:
+    no_parts = *model.no_knobs_in, "masked"
+
     def parts(thing: object) -> object:
         if isinstance(thing, list):
             return list(map(parts, thing))

@@ -51,7 +51,8 @@ def kept_at(files: Files) -> Path | None:
     for content in small_files(files).values():
         state.update(content)
     where = sha256(os.fsencode(paths[0])).hexdigest()
-    return user_cache_path("fogwalk") / "rounded" / f"{where[:16]}-{state.hexdigest()[:16]}"
+    cache = Path(os.environ.get("FOGWALK_CACHE") or user_cache_path("fogwalk"))
+    return cache / "fogwalk-rounded" / f"{where[:16]}-{state.hexdigest()[:16]}"
 
 
 def keep(model: ChatModel, place: Path) -> None:
