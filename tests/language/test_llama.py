@@ -101,12 +101,12 @@ def test_a_loaded_model_is_saved_with_its_template(folder, tmp_path):
 
 
 def test_it_trains_from_nothing_and_is_saved(tmp_path):
-    text = "abcabd" * 20
+    text = "the fog lifts. " * 20
     llama = Llama(tokenizer := Tokenizer.letters(text), 8, 16, 1, 2, groups=1, tied=False)
     llama.chances([0])  # so that the reader has to notice the new knobs
     points = passages(tokenizer.encode(text), 8)
     fit(llama, points, Adam(llama.parameters(), 0.02), steps=150, batch_size=8)
-    assert llama.write("abca", 4, temperature=0) == "bdab"
+    assert llama.write("the ", 10, temperature=0) == "fog lifts."
     llama.save(tmp_path / "model")
     assert close(Llama.load(tmp_path / "model", 32).chances([0, 1]), llama.chances([0, 1]))
 

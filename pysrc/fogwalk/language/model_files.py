@@ -106,9 +106,7 @@ def is_standard(model: Transformer) -> bool:
         if isinstance(thing, list):
             return list(map(parts, thing))
         held = getattr(thing, "__dict__", {})
-        return type(thing), {
-            name: parts(held[name]) for name in held if name not in model.no_knobs_in
-        }
+        return type(thing), {name: parts(held[name]) for name in held if name not in no_parts}
 
     architecture: Any = next(kind for kind in type(model).mro() if "layout" in vars(kind))
     switches = {name: x for name, x in vars(model).items() if isinstance(x, bool)}
