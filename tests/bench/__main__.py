@@ -20,6 +20,7 @@ PARTS = [
     "attention",
     "playground",
     "side_trip",
+    "workshop",
     "startup",
 ]
 

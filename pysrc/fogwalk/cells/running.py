@@ -42,7 +42,7 @@ async def run(
 
     printer = Printer(report, repeat)
     report("running")
-    with folder.holding(script.files) as place, live_curve(report):
+    with folder.holding(script.files) as place:
         results, ending = await outcome(script, printer)
         printer.catch_up()
         for result in chain(results, folder.changes(place, script.files)):
@@ -61,7 +61,8 @@ async def outcome(script: Script, printer: Printer) -> tuple[list[Report], str]:
         with surroundings(module, printer):
             for title, code, check in script.earlier:
                 await build_on(title, code, check, names)
-            last, line = await evaluate(script.code, names)
+            with live_curve(printer.report):
+                last, line = await evaluate(script.code, names)
             results += show(last, line, names, printer)
             with redirect_stdout(io.StringIO()):  # our own calls of their functions stay quiet
                 with suppress(Exception):  # the check will say what is wrong

@@ -54,7 +54,12 @@ def parsed(arguments: list[str]) -> tuple[str, dict[str, Any]]:
     option = add("build", help="write the static site").add_argument
     option("--out", type=path, default=Path("dist"), help="default: dist")
     option("--url", default="", help="the site's public address, for link previews")
-    option("--no-answers", dest="answers", action="store_false", help="leave out the teachers' key")
+    option(
+        "--no-answers",
+        dest="answers",
+        action="store_false",
+        help="leave out the teachers' key and the workshop's answers",
+    )
 
     option = add("serve", help="build the site and serve it on this computer").add_argument
     option("--port", type=int, default=DEFAULT_PORT, help="0 picks a free one")

@@ -26,6 +26,9 @@ STYLE = """
   & path { stroke-width: 2; vector-effect: non-scaling-stroke; }
   & path.loss { fill: none; stroke: var(--loss); }
   & .heat path { fill: var(--tint); stroke: var(--tint); opacity: var(--strength); }
+  & .graph svg { text-anchor: middle; }
+  & .graph :is(path, rect) { fill: none; stroke: var(--muted); stroke-width: 1.25; }
+  & .graph .operation rect { fill: var(--paper); }
   & .sheets { display: flex; flex-wrap: wrap; gap: 12px; overflow-x: auto; }
   & .sheets code { background: none; color: var(--muted); }
   & .sheets table {
@@ -51,6 +54,9 @@ def as_html(thing: object) -> str | None:
     if not (portrait := portraits.describe(thing)):
         return None
     kind, *details = portrait
+    return on_paper(portraits.DRAWINGS[str(kind)](*details))
+
+
+def on_paper(drawn: Html) -> Html:
     colours = ";".join(f"--{role}:{colour}" for role, colour in COLOURS.items())
-    drawn = portraits.DRAWINGS[str(kind)](*details)
     return tag("div", tag("style", Html(STYLE)), drawn, class_="fogwalk", style=colours)

@@ -1,4 +1,4 @@
-"""The one figure of work.html. Its store is the whole site's, with names such as "gpt:place"."""
+"""The main figure of work.html. Its store is the whole site's, with names such as "gpt:place"."""
 
 import json
 
@@ -12,6 +12,7 @@ from ..ui.page import Page
 from ..ui.refusal import Refusal, quoted
 from ..ui.work import Card
 from . import adding, listing
+from .marks import Marks
 from .sections import Section
 
 LOOKING = "looking "  # before a page's key, it names that page in a file that is being looked at
@@ -168,4 +169,4 @@ class WholeSite(Page):
 
 
 def make_page(host: Host) -> Page:
-    return WholeSite(host, {"portfolio": Portfolio(host)})
+    return WholeSite(host, {"portfolio": Portfolio(host)}, {"marks": Marks(host)})

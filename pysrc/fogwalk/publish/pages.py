@@ -16,7 +16,7 @@ from fogwalk.publish.tools import BuildError
 from fogwalk.ui.page import Page
 
 # The attributes that name an action, as site/scripts/page/events.js reads them.
-EVENTS = "action|commit|drag|drop|focus|keys|link|paste|pick|point|submit"
+EVENTS = "action|commit|drag|drops?|focus|keys|link|paste|pick|point|submit"
 ACTION = re.compile(rf' data-(?:{EVENTS})="([^"]*)"')
 CODE = re.compile(
     r"<(code|kbd|math|textarea)\b(?![^<>]* translate=)"

@@ -8,21 +8,35 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from fogwalk.data import SETS
-from fogwalk.publish import bundle, download, licences, offline, pages, runtime, table, wheel
+from fogwalk.publish import (
+    bundle,
+    download,
+    licences,
+    notebook,
+    offline,
+    pages,
+    runtime,
+    table,
+    wheel,
+)
+from fogwalk.publish.data.answers import WITHHELD
 from fogwalk.publish.files import Tree, fingerprint, integrity, read, site_folder, under
 from fogwalk.publish.glossary import Terms
 from fogwalk.publish.outline import Outline
 from fogwalk.publish.tools import check_node
 
 
-def downloads() -> Tree:
+def downloads(url: str, answers: bool) -> Tree:
     """Generated files for readers to save. Pages link to them as `{{ assets }}NAME`."""
-    return download.build()
+    return download.build() | notebook.build(url, answers)
 
 
 def build(url: str = "", answers: bool = True) -> Tree:
-    """`url` is the site's public address, for link previews. `answers` are the teachers' key."""
+    """`url` is the site's public address, for link previews. `answers` are the teachers' key, and
+    our versions of the workshop's steps.
+    """
     check_node()
+    url = url and url.rstrip("/") + "/"
     entries = table.entries()
     runtime_folder = runtime.build(entries)
     runtime_files = read(runtime_folder)
@@ -38,7 +52,7 @@ def build(url: str = "", answers: bool = True) -> Tree:
     assets, npm_packages = bundle.build({"RUNTIME": to_runtime, "CELL_DATA": to_data})
     guard, service_worker = assets.pop("guard.js"), assets.pop("service-worker.js")
     assets |= {wheel_name: cells_wheel, "pyodide-lock.json": runtime.lock_file(wheels)}
-    assets |= read(site_folder() / "static") | downloads()
+    assets |= read(site_folder() / "static") | downloads(url, answers)
     for entry in entries:
         if entry.program:
             assets[f"{entry.key}/{wheel_name}"] = wheel.for_page(entry, whole_wheel)
@@ -48,7 +62,7 @@ def build(url: str = "", answers: bool = True) -> Tree:
     files |= {cell_addresses[name]: content for name, content in cell_data.items()}
     outlines = {entry.key: Outline() for entry in entries}  # each is filled in as its page is made
     for entry in entries:
-        data, addresses = data_of(entry.data)
+        data, addresses = data_of(entry.data, answers)
         files |= {addresses[name]: content for name, content in data.items()}
         own_wheel = f"{assets_path}{entry.key}/{wheel_name}"
         awaited = [own_wheel, f"{assets_path}pyodide-lock.json"]
@@ -70,15 +84,17 @@ def build(url: str = "", answers: bool = True) -> Tree:
             outline=outlines[entry.key],
             outlines=outlines,
             answers=answers,
-            url=url and url.rstrip("/") + "/",
+            url=url,
         )
     files["licences.txt"] = licences.notices(wheels, npm_packages)
     return offline.with_service_worker(files, service_worker) | {".nojekyll": b""}
 
 
-def data_of(modules: Iterable[str]) -> tuple[Tree, dict[str, str]]:
+def data_of(modules: Iterable[str], answers: bool = True) -> tuple[Tree, dict[str, str]]:
     """The data files that these modules make, and the address of each."""
     data: Tree = {}
     for module in modules:
         data |= import_module(f"fogwalk.publish.data.{module}").build()
+    if not answers:
+        data = {name: WITHHELD.get(name, content) for name, content in data.items()}
     return data, {name: f"data/{fingerprint({name: data[name]})}/{name}" for name in data}

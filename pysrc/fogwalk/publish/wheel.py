@@ -12,7 +12,7 @@ from fogwalk.publish.imports import reached_from
 from fogwalk.publish.table import Entry
 from fogwalk.publish.tools import node, node_modules
 
-DESKTOP_ONLY = ("commands/", "publish/", "compiler/desktop.py")
+DESKTOP_ONLY = ("commands/", "publish/", "compiler/desktop.py", "lessons/workshop/answers.toml")
 # Cells need no playground, no bytecode for the lessons' few exercises, and none of the lean kind.
 NOT_FOR_CELLS = re.compile(r"fogwalk/(playground/.*|lessons/.*\.pyc|[^.]+\.pyc)")
 

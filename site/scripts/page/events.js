@@ -13,8 +13,9 @@
 //   data-submit  () for Ctrl+Enter or Cmd+Enter anywhere inside
 //   data-focus   () when anything inside gets the focus
 //
-// These three are for the whole page, and stand on one element of it:
+// These are for the whole page, and stand on one element of it:
 //   data-drop    (file) dropped anywhere       data-paste   (text) pasted outside a field
+//   data-drops   (file) for each of several dropped anywhere, or for one dropped on this element
 //   data-link    (text) when the address changes after “#”
 //
 // Drag, keys, point and pick take their value from data-value.
@@ -53,7 +54,7 @@ on("input", "action", (element, action) => {
     const { value } = element.dataset;
     send(action, element.valueAsNumber, ...(value === undefined ? [] : [value]));
   } else if (element.type === "file") {
-    if (element.files.length) send(action, element.files[0]);
+    for (const file of [...element.files]) send(action, file);
     element.value = ""; // or the same file could not be opened twice
   } else if (element.type !== "radio") send(action, element.value);
 });
@@ -123,7 +124,11 @@ addEventListener("dragover", (event) => {
 addEventListener("drop", (event) => {
   if (!pageAction("drop") || !event.dataTransfer.files.length) return;
   event.preventDefault();
-  send(pageAction("drop"), event.dataTransfer.files[0]);
+  const { files } = event.dataTransfer;
+  const place = files.length > 1 ? document.querySelector("[data-drops]") : event.target.closest?.("[data-drops]");
+  if (!place) return send(pageAction("drop"), files[0]);
+  for (const file of files) send(place.dataset.drops, file);
+  place.scrollIntoView({ block: "nearest" });
 });
 
 addEventListener("paste", (event) => {
