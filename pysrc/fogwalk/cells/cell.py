@@ -40,6 +40,7 @@ class Cell(Figure):
     deliver: Callable[[Any], Html] | None = None
     ran: str | None  # the code that the output belongs to
     praise: Html | None
+    curve: Html | None  # of a `fit` that is going on, or was stopped
     printed: str
 
     def __init__(self, host: Host, name: str, example: Example) -> None:
@@ -167,15 +168,14 @@ class Cell(Figure):
         self.ran, self.praise, self.printed, self.printed_end = None, None, "", ""
         self.reports, self.began = 0, monotonic()
         self.results: list[Html] = []
-        self.curve: Html | None = None  # of a `fit` that is going on, or was stopped
-        self.written = files.Written()
+        self.curve, self.written = None, files.Written()
 
     def _end(self, news: str) -> None:
         self.end_worker()
         self.running, self.news = False, news
 
 
-def cell_groups(host: Host, examples: Mapping[str, Example]) -> list[dict[str, Figure]]:
+def cell_groups(host: Host, examples: Mapping[str, Example]) -> list[Mapping[str, Figure]]:
     """A cell for each example, each in a group of its own, for a `Page`."""
     cells = (Cell(host, f"{name}_cell", example) for name, example in examples.items())
     return [{files.KEEPER: files.Keeper(host)}, *({cell.name: cell} for cell in cells)]

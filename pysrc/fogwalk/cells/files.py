@@ -23,7 +23,8 @@ QUOTED = re.compile(r"""(?<=["'])(?:\./)?([^"'/\n]+)(?=["'/])""")
 
 async def lent(store: Store, code: str) -> dict[str, bytes]:
     """Where several items have one name, the newest is lent."""
-    wanted, files = set(QUOTED.findall(code)), {}
+    wanted = set(QUOTED.findall(code))
+    files: dict[str, bytes] = {}
     for page, card in await cards_everywhere(store) if wanted else []:
         for name, paths in offers(card, await file_of(store, page, card, NOTES)):
             if name in wanted and all(map(is_inside, paths)):

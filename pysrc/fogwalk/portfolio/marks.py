@@ -49,8 +49,9 @@ class Marks(Figure):
             raise Refusal("Some files are still being marked.")
         sheet = io.StringIO()
         titles = [f"{number}. {step.title}" for number, step in enumerate(MARKED, 1)]
-        table = [["Name", "File", *titles, "Passed", "Borrowed", "Notes"], *map(line, self.rows)]
-        csv.writer(sheet).writerows(table)
+        writer = csv.writer(sheet)
+        writer.writerow(["Name", "File", *titles, "Passed", "Borrowed", "Notes"])
+        writer.writerows(map(line, self.rows))
         self.host.download("fogwalk-marks.csv", sheet.getvalue().encode("utf-8-sig", "replace"))
 
     @action

@@ -70,7 +70,7 @@ def shaken(module: Any) -> Any:
 def same(got: object, wanted: object) -> bool:
     """Each is a Value, an array, a list or a number."""
     try:
-        a, b = (x.data if isinstance(x, Value) else Value(x).data for x in (got, wanted))  # type: ignore[arg-type]
+        a, b = (x.data if isinstance(x, Value) else Value(x).data for x in (got, wanted))
     except (TypeError, ValueError):
         return False
     pairs = zip(numbers_of(a), numbers_of(b), strict=False)

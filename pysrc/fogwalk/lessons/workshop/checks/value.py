@@ -43,7 +43,7 @@ def check_local_slopes(Value: Any) -> None:
     a, b = Value(0.7), Value(-1.3)
     (a * b).backward()
     if not (close(a.grad, -1.3) and close(b.grad, 0.7)):
-        slips = [
+        slips: list[tuple[list[float], str]] = [
             ([0.7, -1.3], "The slopes of `*` are swapped. Nudge `a`, and `a * b` moves by `b`."),
             ([1, 1], "Those are the slopes of a sum. For `*`, each is the other one’s number."),
             ([-1.3, 0], "Only one input of `*` gets a slope. Put both on the receipt."),
