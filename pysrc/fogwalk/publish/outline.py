@@ -7,6 +7,7 @@ from html import unescape
 from markupsafe import Markup
 
 WORDS_A_MINUTE, MINUTES_A_FIGURE = 200, 1.25
+MINUTES_A_STEP = 15  # of the workshop, where the reader writes code
 HEADING = re.compile(r'<(h[23])(?: id="([^"]+)")?>(?:<span>(.*?)</span> )?(.*?)</\1>')
 FIGURE = re.compile(r'(<figure id="([^"]+)".*?)(<figcaption|</figure>)', re.S)
 OPEN_ALONE = r'\1<a class="open-alone" href="?figure=\2" target="_blank">Open alone</a>\3'
@@ -48,6 +49,7 @@ class Outline:
             siblings.append(heading_of(found))
         words = len(plain(FOLDS_AND_FIGURES.sub("", text)).split())
         minutes = words / WORDS_A_MINUTE + MINUTES_A_FIGURE * text.count("<figure id=")
+        minutes += MINUTES_A_STEP * text.count('<section class="step"')
         self.minutes = 5 * max(round(minutes / 5), 1)
 
     def linked(self, text: str) -> Markup:

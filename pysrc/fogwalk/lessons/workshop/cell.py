@@ -7,7 +7,7 @@ from ...ui.host import Host
 from ...ui.markup import Html, join, tag
 from ...ui.script import Script
 from .progress import Progress
-from .record import BORROWED
+from .record import BORROWED, PASSED
 from .step import Step
 from .steps import MARKED, built_on, name_of
 
@@ -64,8 +64,8 @@ class StepCell(Cell):
             shown = tag("pre", ours, tabindex=0, translate="no", aria_label="Our version")
             undo = button("Go back to mine", f"{self.name}.give_back", class_="plain")
             return join(tag("p", words, undo), shown) if ours else tag("p", undo)
-        if self.progress.state(self.step) == BORROWED:
+        if (state := self.progress.state(self.step)) == BORROWED:
             return tag("p", "This is our version, copied out, so it counts as borrowed.")
         borrow = button("Borrow ours", f"{self.name}.borrow", class_="plain")
         words = " to go on. Yours is kept, and the step is marked as borrowed."
-        return tag("p", "Stuck? ", borrow, words) if ours else Html()
+        return tag("p", "Stuck? ", borrow, words) if ours and state != PASSED else Html()

@@ -11,7 +11,7 @@ from .step import Step
 from .steps import MARKED, STEPS
 
 STALE, NOT_YET = "check again", "not yet"
-SIGNS = {PASSED: "✓", BORROWED: "↓", STALE: "?", NOT_YET: "…", NOT_TRIED: ""}
+SIGNS = {PASSED: "✓", BORROWED: "↓", STALE: "?", NOT_YET: "", NOT_TRIED: ""}
 
 
 class Progress(Figure):

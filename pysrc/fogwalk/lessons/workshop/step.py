@@ -21,9 +21,9 @@ class Step(NamedTuple):
 
     @property
     def example(self) -> Example:
-        module, title = f"{__package__}.checks.{self.key}", self.title[0].lower() + self.title[1:]
+        module, title = f"{__package__}.checks.{self.key}", f"“{self.title}”"
         if GAP not in self.code:
-            return Example(f"“{self.title}”", self.code)
+            return Example(title, self.code)
         return Example(title, self.code, f"{module}:check", f"{module}:picture")
 
     def filled_with(self, answers: list[str]) -> str:

@@ -7,13 +7,13 @@ VALUE = Step(
     "A number that remembers",
     figure=("index.html#receipt", "the receipt"),
     brief="""
-Learning needs the slope of the loss for every knob. To find them, each number keeps a receipt: the
-numbers that it was made from, each with its local slope. Addition is done for you. Write
+Learning needs the slope of the loss for every knob. To find them, each number keeps a receipt:
+the numbers that it was made from, each with its local slope. Addition is done for you. Write
 multiplication, and `tanh`, whose slope is 1 minus the square of its result.
 
-Then write `backward`. Clear every slope in the history, and set this value’s own to 1. Go through
-the history from last to first, and let each value add to each of its inputs: its own slope, times
-the local one.""",
+Then write `backward`. Clear every slope in the history, and set this value’s own to 1. Go
+through the history from last to first, and let each value add to each of its inputs: its own
+slope, times the local one.""",
     code='''\
 import math
 
@@ -35,7 +35,7 @@ class Value:
         return ...
 
     def history(self, found=None):
-        """All that led here, once each. Inputs come before their results."""
+        """All that led here, once each, and inputs first."""
         found = {} if found is None else found
         if self not in found:
             for source, _ in self.inputs:
@@ -53,11 +53,12 @@ NEURON = Step(
     figure=("index.html#neuron", "the neuron"),
     needs=("value",),
     brief="""
-A neuron multiplies each input by its own weight, adds them all to its bias, and squashes the total
-with `tanh`. Its inputs are your Values, so the result can find its way back to the knobs.
+A neuron multiplies each input by its own weight, adds them all to its bias, and squashes the
+total with `tanh`. Its inputs are your Values, so the result can find its way back to the knobs.
 
-`descend` takes one step downhill. It finds the slopes of `loss`, and then moves each knob’s `data`
-against its slope, by `rate` times that slope. Every model from here on learns in this way.""",
+`descend` takes one step downhill. It finds the slopes of `loss`, and then moves each knob’s
+`data` against its slope, by `rate` times that slope. Every model from here on learns in this
+way.""",
     code="""\
 class Neuron:
     def __init__(self, weights, bias):
@@ -79,12 +80,12 @@ TOKENIZER = Step(
     "A tokenizer",
     figure=("tokens.html#cuts", "cutting a text"),
     brief="""
-A model reads numbers. List each different character of the text once, in sorted order, so that the
-same text always gives the same list. A character’s token is its place in that list, counting from
-0.
+A model reads numbers. List each different character of the text once, in sorted order, so that
+the same text always gives the same list. A character’s token is its place in that list,
+counting from 0.
 
-`encode` turns a string into a list of tokens, and `decode` turns them back. Nothing may be lost on
-the way: capitals, spaces and line ends all count.""",
+`encode` turns a string into a list of tokens, and `decode` turns them back. Nothing may be lost
+on the way: capitals, spaces and line ends all count.""",
     code="""\
 class Tokenizer:
     def __init__(self, text):
@@ -103,13 +104,13 @@ SOFTMAX = Step(
     figure=("tokens.html#scores", "scores and chances"),
     needs=("neuron", "tokenizer"),
     brief="""
-A GPT needs millions of sums for each step, so from here on we use Fogwalk’s `Value`. It is yours,
-but for one thing: it can hold a whole table, as in NumPy. `x.exp()` and `x.log()` work on every
-number. `x.sum(-1, keepdims=True)` gives each row’s total, as a column, and `max` and `mean` work
-alike.
+A GPT needs millions of sums for each step, so from here on we use Fogwalk’s `Value`. It is
+yours, but for one thing: it can hold a whole table, as in NumPy. `x.exp()` and `x.log()` work
+on every number. `x.sum(-1, keepdims=True)` gives each row’s total, as a column, and `max` and
+`mean` work alike.
 
-`softmax` turns each row of scores into chances. Take the row’s largest score from all of them, so
-that `exp` cannot overflow. Raise them with `exp`, and divide by the row’s total.
+`softmax` turns each row of scores into chances. Take the row’s largest score from all of them,
+so that `exp` cannot overflow. Raise them with `exp`, and divide by the row’s total.
 
 `loss` is the mean surprise. For each row, pick the chance of its label, and take minus its log.
 `x[[0, 1], [5, 2]]` picks `x[0, 5]` and `x[1, 2]`.""",
@@ -132,13 +133,13 @@ EMBEDDINGS = Step(
     figure=("tokens.html#letter-map", "the map of letters"),
     needs=("tokenizer",),
     brief="""
-A token’s number says nothing about it. So give each token a row of knobs, its embedding, and let
-training fill them in. Give each place in the passage a row too, or the model could not tell “dog
-bites man” from “man bites dog”.
+A token’s number says nothing about it. So give each token a row of knobs, its embedding, and
+let training fill them in. Give each place in the passage a row too, or the model could not tell
+“dog bites man” from “man bites dog”.
 
-For a list of tokens, return one row for each: that token’s row plus that place’s row. `x[[3, 1]]`
-gives rows 3 and 1, and `x[:2]` the first two. A passage may be shorter than the context. A `Module`
-is a class that can list its own knobs.""",
+For a list of tokens, return one row for each: that token’s row plus that place’s row. `x[[3,
+1]]` gives rows 3 and 1, and `x[:2]` the first two. A passage may be shorter than the context. A
+`Module` is a class that can list its own knobs.""",
     code="""\
 from fogwalk import Module, Value
 
@@ -164,13 +165,13 @@ HEAD = Step(
     figure=("attention.html#mask", "the mask"),
     needs=("softmax", "embeddings"),
     brief="""
-Each token makes a query, a key and a value from its row. A `Dense` does that: it is a layer of your
-neurons, with no squash. Match every query against every key with `queries @ keys.T`, and divide by
-the square root of `size`, so that long lists do not give huge matches.
+Each token makes a query, a key and a value from its row. A `Dense` does that: it is a layer of
+your neurons, with no squash. Match every query against every key with `queries @ keys.T`, and
+divide by the square root of `size`, so that long lists do not give huge matches.
 
-No token may see a later one. Add a mask: a list of rows, with 0 where the column is at or before
-the row, and `-math.inf` after it. Your `softmax` then turns each row into shares, and `shares @
-values` takes the mix.""",
+No token may see a later one. Add a mask: a list of rows, with 0 where the column is at or
+before the row, and `-math.inf` after it. Your `softmax` then turns each row into shares, and
+`shares @ values` takes the mix.""",
     code="""\
 import math
 
@@ -185,7 +186,9 @@ class Head(Module):
         self.value = Dense(width, size, random)
 
     def __call__(self, rows):
-        queries, keys, values = self.query(rows), self.key(rows), self.value(rows)
+        queries = self.query(rows)
+        keys = self.key(rows)
+        values = self.value(rows)
         matches = ...
         mask = ...
         shares = ...
@@ -198,8 +201,8 @@ HEADS = Step(
     figure=("attention.html#heads", "the heads of a real model"),
     needs=("head",),
     brief="""
-One head can look for only one kind of thing. Make a list of `count` of them, each with knobs of its
-own. They share the width between them, so each has a size of `width // count`.
+One head can look for only one kind of thing. Make a list of `count` of them, each with knobs of
+its own. They share the width between them, so each has a size of `width // count`.
 
 Give every head the same rows. Put their mixes side by side, in order, with `concatenate(parts,
 axis=-1)`, and pass that through `self.out`, which lets what they found combine.""",
@@ -223,10 +226,10 @@ NORM = Step(
     figure=("attention.html#block", "the block"),
     needs=("embeddings",),
     brief="""
-As layers add to a row, its numbers drift, and a rate that suited one layer blows up the next. Layer
-norm levels each row on its own. Take away the row’s mean. Its variance is then the mean of the
-squares. Divide by the square root of the variance plus `1e-5`, which saves a flat row from a
-division by zero.
+As layers add to a row, its numbers drift, and a rate that suited one layer blows up the next.
+Layer norm levels each row on its own. Take away the row’s mean. Its variance is then the mean
+of the squares. Divide by the square root of the variance plus `1e-5`, which saves a flat row
+from a division by zero.
 
 Last, multiply by `self.gain` and add `self.bias`, so that training can choose another level.""",
     code="""\
@@ -251,12 +254,12 @@ BLOCK = Step(
     figure=("attention.html#block", "the block"),
     needs=("heads", "norm"),
     brief="""
-A block has two halves. First the tokens look at each other: level the rows with `before_lookup`,
-and give them to the heads. Then each token thinks alone: level with `before_network`, `widen`, bend
-with `.relu()`, and `narrow`.
+A block has two halves. First the tokens look at each other: level the rows with
+`before_lookup`, and give them to the heads. Then each token thinks alone: level with
+`before_network`, `widen`, bend with `.relu()`, and `narrow`.
 
-Each half adds its result to the rows that it was given, as they were before levelling. That leaves
-a straight road back for the slopes, however many blocks there are.""",
+Each half adds its result to the rows that it was given, as they were before levelling. That
+leaves a straight road back for the slopes, however many blocks there are.""",
     code="""\
 from fogwalk import Dense, Module
 
@@ -281,9 +284,9 @@ MODEL = Step(
     figure=("attention.html#knobs", "where the knobs are"),
     needs=("block",),
     brief="""
-Now join them up. Make a list of `blocks` blocks, each with knobs of its own. Embed the tokens, pass
-the rows through each block in turn, level them once more, and let `to_scores` give every row a
-score for each token that might come next.
+Now join them up. Make a list of `blocks` blocks, each with knobs of its own. Embed the tokens,
+pass the rows through each block in turn, level them once more, and let `to_scores` give every
+row a score for each token that might come next.
 
 Return the scores, and not chances, since your `loss` does the softmax.""",
     code="""\
@@ -310,13 +313,13 @@ TRAINING = Step(
     needs=("model",),
     brief="""
 A text is its own answer key. `examples` cuts tokens into passages of `context`, end to end, and
-pairs each with its answers: the same stretch, one token later. Leave out a last passage that has
-too few answers.
+pairs each with its answers: the same stretch, one token later. Leave out a last passage that
+has too few answers.
 
-`train` could call your `descend` in a loop, but plain Python would take days. `fit(model, points,
-optimizer, steps, loss, batch_size=16)` is that loop, compiled: it runs your model and your `loss`
-once, and turns what they did into machine code. Adam is `descend` with a rate for each knob. Return
-the losses that `fit` gives.""",
+`train` could call your `descend` in a loop, but plain Python would take hours. `fit(model,
+points, optimizer, steps, loss, batch_size=16)` is that loop, compiled: it runs your model and
+your `loss` once, and turns what they did into machine code. Adam is `descend` with a rate for
+each knob. Return the losses that `fit` gives.""",
     code='''\
 from fogwalk import Adam, WarmThenCool, fit
 
@@ -339,13 +342,13 @@ SAMPLING = Step(
     figure=("gpt.html#write", "writing, token by token"),
     needs=("softmax", "tokenizer"),
     brief="""
-`next_chances` gives the model the last `model.context` tokens. Only the last row of scores is about
-what comes next. Divide it by the temperature, take your `softmax`, and return the chances with
-`.tolist()`.
+`next_chances` gives the model the last `model.context` tokens. Only the last row of scores is
+about what comes next. Divide it by the temperature, take your `softmax`, and return the chances
+with `.tolist()`.
 
-`write` rolls that loaded die `length` times, and adds each token to the rest before the next roll.
-`random.choices(range(len(chances)), chances)[0]` is one roll. Return the new text, without the
-prompt.""",
+`write` rolls that loaded die `length` times, and adds each token to the rest before the next
+roll. `random.choices(range(len(chances)), chances)[0]` is one roll. Return the new text,
+without the prompt.""",
     code="""\
 def next_chances(model, tokens, temperature):
     scores = ...
@@ -365,9 +368,9 @@ TRAIN = Step(
     figure=("gpt.html#train", "ours in training"),
     needs=("training",),
     brief="""
-Every sum of this model is one that you wrote. Run it, and watch the loss fall. Guessing would cost
-about 4.2, and counting pairs of letters about 2.5. The last tenth of the plays is held back, to
-test it on.
+This is your model, under your loss and your training. Run it, and watch the loss fall. Guessing
+would cost about 4.2, and counting pairs of letters about 2.5. The last tenth of the plays is
+held back, to test it on.
 
 When it ends, the knobs are saved as a file, so you need train only once.""",
     code="""\
