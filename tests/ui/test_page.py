@@ -170,3 +170,21 @@ def test_a_refusal_redraws_its_controls_though_nothing_has_changed():
         watched.page.act("a.add", amount)
         watched.frames(2)
     assert watched.shown["a.text"] == ("1", True)
+
+
+def test_a_record_that_waits_is_stored_on_leaving():
+    class Large(Figure):
+        size = 0
+
+        def keep(self):
+            return self.size
+
+        def is_worth_saving(self):
+            return False
+
+    page = Page(Host(), {"large": (large := Large())})
+    large.size = 5
+    page.save()
+    assert page.host.store.get("large") is None
+    page.leave()
+    assert page.host.store.get("large") == "5"

@@ -74,6 +74,10 @@ class Figure:
     def keep(self) -> object:
         """What the reader has made of it, as plain data for JSON. The page stores each change."""
 
+    def is_worth_saving(self) -> bool:
+        """Whether to ask `keep` now. A large record may wait, and is still stored on leaving."""
+        return True
+
     def leave(self) -> None:
         """Store what is too large to `flush` often: the page is hidden, and may never be back."""
 

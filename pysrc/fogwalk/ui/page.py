@@ -99,11 +99,13 @@ class Page:
 
     # The reader's work
 
-    def save(self) -> None:
+    def save(self, is_leaving: bool = False) -> None:
         """Store what has changed. A figure that is as it began has no record."""
         for figure in self.figures.values():
             figure.flush()
         for name, untouched in self.untouched.items():
+            if not (is_leaving or self.figures[name].is_worth_saving()):
+                continue
             record = json.dumps(self.figures[name].keep())
             if record != self.stored[name]:
                 self.stored[name] = record
@@ -111,7 +113,7 @@ class Page:
                 self.host.store.put(name, None if record == untouched else record)
 
     def leave(self) -> None:
-        self.save()
+        self.save(is_leaving=True)
         for _, figure in self.open_figures():
             figure.leave()
 
