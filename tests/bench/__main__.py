@@ -18,6 +18,7 @@ PARTS = [
     "frames",
     "tokens",
     "attention",
+    "assistant",
     "playground",
     "side_trip",
     "workshop",

@@ -103,6 +103,11 @@ def training_on_digits(page):
     press(page, "body", "Train")
 
 
+def rounds_before_a_judge(page):
+    press(page, "#gaming", "Train")
+    page.locator("#gaming .tries").wait_for()
+
+
 SCENES = {
     dragging_a_slider: ("index.html", "#fare"),
     turning_the_valley: ("index.html", "#valley"),
@@ -119,6 +124,7 @@ SCENES = {
     training_in_the_playground: ("playground.html", "main"),
     training_on_penguins: ("playground.html#dataset=penguins", "main"),
     training_on_digits: ("playground.html#dataset=digits", "main"),
+    rounds_before_a_judge: ("assistant.html", "#gaming"),
 }
 
 

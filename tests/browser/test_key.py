@@ -12,7 +12,10 @@ from playwright.sync_api import expect
 
 from fogwalk import Value, cross_entropy
 from fogwalk.engine.arrays import numbers_of
+from fogwalk.language.rewards import advantages
 from fogwalk.language.transformer import no_peeking
+from fogwalk.lessons.assistant.cups import FIRST_PUZZLE, solution
+from fogwalk.lessons.assistant.names import Judge
 from fogwalk.lessons.tokens.counting import tally
 from harness.figures import NO_MOTION, Figure
 from harness.pages import TWO_FRAMES, wait_for_python
@@ -333,7 +336,40 @@ def blind(_):
     return [f"{cross_entropy(Value([0.0] * tokens), 0).data:.2f}" for tokens in (64, 512)]
 
 
-@pytest.mark.parametrize("week", range(1, 6))
+# Week 6
+
+
+@answer
+def four_tries(_):
+    first, *_, last = advantages([1, 0, 0, 0])
+    return first, last, advantages([11, 10, 10, 10])[0]
+
+
+@answer
+def gamed(_):
+    return map(Judge({"e": 0, "l": 2, "a": 0}, -1).score, ["ella", "l" * 12])
+
+
+@answer
+def slip(page):
+    working = Desk(page, "#working")
+    working.control("radio", "Show the working").check()
+    working.press("Train")
+    expect(working.root.get_by_role("status")).to_contain_text("It gets", timeout=120_000)
+    yield working.root.locator(".chip").last.inner_text()
+    working.press("Write A after swap 3")
+    expect(working.root.get_by_text("yours")).to_be_visible()
+    yield working.root.locator(".chip").last.inner_text()
+
+
+@answer
+def worth_it(_):
+    guess, worked = (len(solution(FIRST_PUZZLE, shown)) for shown in (False, True))
+    tie = (1 - 1 / 3) / (worked - guess)
+    return f"{1 / 3 - 0.1 * guess:.2f}", f"{1 - 0.1 * worked:.1f}", f"{tie:.3f}"
+
+
+@pytest.mark.parametrize("week", range(1, 7))
 def test_the_key_is_what_a_student_finds(visit, week):
     page = visit("teachers.html", **NO_MOTION)
     exercises = page.locator(f"[aria-labelledby=week-{week}] .exercises li").evaluate_all(EXERCISES)

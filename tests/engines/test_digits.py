@@ -74,6 +74,13 @@ SCENES = {
         await rest(3000);
         return [...(await settled("#train")), text("#train .latest")];""",
     ),
+    "rewards in workers": (
+        "assistant.html",
+        """await look("#reward");
+        await press("#reward", "Train");
+        await until(() => text("#reward [role=status]").startsWith("It went"), 280);
+        return [...(await settled("#reward")), text("#reward .tries")];""",
+    ),
     "overfitting": (
         "training.html",
         'await look("#overfit"); await fill("#overfit", "Bends", 5); return settled("#overfit");',

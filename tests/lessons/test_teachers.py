@@ -55,7 +55,7 @@ def test_every_link_leads_to_its_place(page, site_dir):
 
 def test_each_class_takes_an_hour_and_the_reading_adds_up(page, site_dir):
     weeks = re.findall(r'<table class="times">.*?</table>', page, re.DOTALL)
-    assert [sum(map(int, re.findall(r"<td>(\d+)<", week))) for week in weeks] == [60] * 5
+    assert [sum(map(int, re.findall(r"<td>(\d+)<", week))) for week in weeks] == [60] * 6
 
     def minutes(text):
         return sum(map(int, re.findall(r"about (\d+) minutes", text)))

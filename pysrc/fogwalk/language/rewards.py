@@ -39,7 +39,8 @@ def examples_from(tries: Sequence[Try], rewards: Sequence[float], context: int) 
 def weighted_surprise(scores: Value, answer: Any) -> Value:
     """The loss. Going downhill makes a try likelier if its weight is above 0, and else rarer."""
     labels, weights = answer
-    return (surprises(scores, labels) * weights).sum()
+    weighted: Value = surprises(scores, labels) * weights
+    return weighted.sum()
 
 
 def padded(

@@ -10,7 +10,7 @@
 //   data-pick    (value) for a click on what is too small for a button; give it a keyboard path too
 //   data-commit  (text) from a text field, once the reader has finished with it
 //   data-pasted  (text) from a box that only takes a paste, for touch screens, and is then emptied
-//   data-submit  () for Ctrl+Enter or Cmd+Enter anywhere inside
+//   data-submit  () for Ctrl+Enter or Cmd+Enter anywhere inside, or Enter in a text box of one line
 //   data-focus   () when anything inside gets the focus
 //
 // These are for the whole page, and stand on one element of it:
@@ -99,7 +99,8 @@ on("keydown", "keys", (element, action, event) => {
 });
 
 on("keydown", "submit", (element, action, event) => {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  const submits = event.ctrlKey || event.metaKey || event.target.type === "text";
+  if (event.key !== "Enter" || event.isComposing || !submits) return;
   event.preventDefault();
   if (!event.repeat) send(action);
 });

@@ -1,0 +1,1 @@
+"""The figures of part 5, one to a file."""
