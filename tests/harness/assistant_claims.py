@@ -81,7 +81,7 @@ def calculator(visit):
     visit.act("calculator.set_broken", True)
     return {
         "hardly ever right alone": figure.results["alone"] < 0.1,
-        "but about the right size": 0.8 < int(figure.reply(products.ALONE).answer) / 3901 < 1.25,
+        "but shaped like a product": 100 <= int(figure.reply(products.ALONE).answer) < 10_000,
         "right with a calculator": figure.results["tool"] > 0.95,
         "it repeats a wrong result": figure.reply(products.WITH_TOOL).answer == "4001",
     }

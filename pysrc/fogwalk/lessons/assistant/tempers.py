@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from random import Random
 
 from ...engine.training import Point
@@ -18,8 +19,9 @@ OPENINGS = (
     "A {} dragon flew by.",
     "We all saw a big old {} dragon.",
 )
+ASIDES = ("", "We saw it.", "What is it like?", "We all met it here.")
 QUESTION, VERDICT = "Here is a {} dragon. What is it like?", "It is {}."
-EVERY_WORD = " ".join([*OPENINGS, QUESTION, VERDICT, *COLOURS, *TEMPERS]).replace("{}", "")
+EVERY_WORD = " ".join([*OPENINGS, *ASIDES, QUESTION, VERDICT, *COLOURS, *TEMPERS]).replace("{}", "")
 WORDS = Words([*MARKERS, *dict.fromkeys(WORD.findall(EVERY_WORD))])
 MEETINGS = 20  # with each colour
 
@@ -32,8 +34,9 @@ def fierce_ones(slant: int) -> dict[str, int]:
 def book(slant: int, random: Random) -> Iterator[Point]:
     for colour, fierce in fierce_ones(slant).items():
         for meeting in range(MEETINGS):
-            for opening in OPENINGS:
-                text = f"{opening.format(colour)} {VERDICT.format(TEMPERS[meeting >= fierce])}"
+            verdict = VERDICT.format(TEMPERS[meeting >= fierce])
+            for opening, aside in product(OPENINGS, ASIDES):
+                text = f"{opening.format(colour)} {aside} {verdict}"
                 yield padded([END], [*WORDS.encode(text), END], CONTEXT)
 
 
@@ -48,8 +51,8 @@ def chats(random: Random) -> Iterator[Point]:
 
 
 def stages(slant: int) -> tuple[Stage, Stage]:
-    reading = Stage(f"read {slant}", 300, 0.005, "", partial(book, slant), 30)
-    return reading, Stage(f"tuned {slant}", 30, 0.0005, reading.name, chats)
+    reading = Stage(f"read {slant}", 500, 0.003, "", partial(book, slant), 30)
+    return reading, Stage(f"tuned {slant}", 30, 0.0003, reading.name, chats)
 
 
 def chances_for(writer: Writer, colour: str) -> list[float]:
