@@ -21,6 +21,7 @@ PARTS = [
     "assistant",
     "playground",
     "side_trip",
+    "pictures",
     "workshop",
     "startup",
 ]

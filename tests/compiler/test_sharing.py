@@ -163,3 +163,9 @@ def test_ctrl_c_waits_for_what_must_be_finished():
         signal.raise_signal(signal.SIGINT)
         done.append(True)
     assert done
+
+
+def test_a_model_may_hold_something_whose_attributes_cannot_be_copied():
+    model = Keeping(Dense(2, 2, Random(0)))
+    model.kind = list[int]
+    assert len(fit(model, POINTS, Adam(model.parameters()), steps=2)) == 2

@@ -85,6 +85,7 @@ SCENES = {
         "training.html",
         'await look("#overfit"); await fill("#overfit", "Bends", 5); return settled("#overfit");',
     ),
+    "filters in workers": ("pictures.html", trained("#filters")),
     "made-up points": ("playground.html#dataset=spiral&optimizer=adam&noise=20&seed=7", EPOCHS),
     "digits": ("playground.html#dataset=digits", EPOCHS),
     "a text table": ("playground.html", opened("birds.csv", BIRDS.encode("utf-16")) + EPOCHS),

@@ -55,7 +55,8 @@ def test_every_link_leads_to_its_place(page, site_dir):
 
 def test_each_class_takes_an_hour_and_the_reading_adds_up(page, site_dir):
     weeks = re.findall(r'<table class="times">.*?</table>', page, re.DOTALL)
-    assert [sum(map(int, re.findall(r"<td>(\d+)<", week))) for week in weeks] == [60] * 6
+    assert {sum(map(int, re.findall(r"<td>(\d+)<", week))) for week in weeks} == {60}
+    assert len(weeks) == page.count('<h2 id="week-')
 
     def minutes(text):
         return sum(map(int, re.findall(r"about (\d+) minutes", text)))

@@ -32,7 +32,8 @@ def holder_in(thing: Any) -> Any:
         return thing.__globals__ if is_foreign(thing) else None
     if isinstance(thing, list | dict):
         return thing
-    return None if isinstance(thing, type | ModuleType) else getattr(thing, "__dict__", None)
+    attributes = None if isinstance(thing, ModuleType) else getattr(thing, "__dict__", None)
+    return attributes if isinstance(attributes, dict) else None  # a class's cannot be written to
 
 
 def put_back(holder: Any, old: Any) -> None:
