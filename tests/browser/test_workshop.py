@@ -10,7 +10,7 @@ from harness.workshop import OURS, as_uploads, handed_in
 
 
 def test_a_student_opens_code_passes_a_step_trains_and_writes(visit, accessibility_faults):
-    brief = STEPS["train"].code.replace("1500", "20").replace("[::8]", "[:2]")
+    brief = STEPS["train"].code.replace("2500", "20").replace("[::8]", "[:2]")
     page = visit("work.html")
     [file] = as_uploads(handed_in("Ada", OURS | {"train": brief, "value": "my attempt"}))
     page.get_by_label("Open a work file").set_input_files(file)

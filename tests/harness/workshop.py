@@ -31,12 +31,12 @@ def as_uploads(*contents):
     ]
 
 
-def filled_notebook(steps=1500):
+def filled_notebook(steps=2500):
     """The notebook that the site offers, with our version in each step's cell."""
     whole = json.loads(notebook.build("", answers=True)[notebook.NAME])
     for cell in whole["cells"]:
         source = OURS.get(cell["id"], cell["source"])
-        cell["source"] = source.replace("STEPS = 1500", f"STEPS = {steps}")
+        cell["source"] = source.replace("STEPS = 2500", f"STEPS = {steps}")
     return whole
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from fogwalk.portfolio import adding
 from fogwalk.portfolio.page import make_page
-from fogwalk.publish.data import pages
+from fogwalk.publish.data import answers, pages
 from fogwalk.ui import work_file
 from fogwalk.ui.host import Host
 from fogwalk.ui.work import Label
@@ -22,7 +22,7 @@ VERSION_1 = Path(__file__).with_name("work-version-1.zip")
 
 class Browser:
     def __init__(self):
-        self.page = make_page(Host(data=pages.build()))
+        self.page = make_page(Host(data=pages.build() | answers.build()))
         self.figure, self.records = self.page.figures["portfolio"], self.page.host.store.records
         self.gpt, self.part_1 = self.figure.own["gpt"], self.figure.own["learning"]
 

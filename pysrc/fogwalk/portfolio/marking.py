@@ -113,7 +113,7 @@ class Marking:
     def judge(self, key: str, fault: str) -> None:
         self.verdicts[key] = FAILED if fault else PASSED
         if fault:
-            self.notes.append(f"{name_of(STEPS[key]).capitalize()}: {fault}")
+            self.notes.append(f"{name_of(STEPS[key]).capitalize()}: {fault}".replace("`", ""))
         self.on_change()
 
     def finish(self, note: str = "") -> None:

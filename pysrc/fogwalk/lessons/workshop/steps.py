@@ -379,7 +379,7 @@ from random import Random
 from fogwalk import mean_loss
 from fogwalk.data import plays
 
-STEPS = 1500
+STEPS = 2500
 
 text = plays()
 tokenizer = Tokenizer(text)
