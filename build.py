@@ -62,7 +62,7 @@ def test(arguments: list[str]) -> None:
         run("mypy")
         run("lint-imports")
         # A missing Node is then one message, and the two test processes share what this caches.
-        run("fogwalk", "build", "--out", str(VENV / "site"))
+        run("fogwalk", "build", "--no-model", "--out", str(VENV / "site"))
     run("pytest", *(arguments or ["--numprocesses=2", "--dist=worksteal"]))
 
 

@@ -7,6 +7,7 @@ import { startWorkerPool } from "./page/worker-pool.js";
 import { attach } from "./page/events.js";
 import { download, fetchData, readPicture } from "./page/files.js";
 import { morph } from "./page/morph.js";
+import { realModel } from "./page/real-model.js";
 import { isLooking, store } from "./page/store.js";
 import { keepFields, loadEditorOnSight } from "./page/kept-fields.js";
 import { bringBackWanted } from "./page/wanted.js";
@@ -29,7 +30,7 @@ function afterFrame(then) {
   else requestAnimationFrame(go);
 }
 
-globalThis.fogwalk = { afterFrame, attach, download, fetchData, morph, readPicture, startConfined, startWorkerPool, store };
+globalThis.fogwalk = { afterFrame, attach, download, fetchData, morph, readPicture, realModel, startConfined, startWorkerPool, store };
 
 const isAlone = () => "alone" in document.documentElement.dataset;
 parsed.then(() => isAlone() && showAlone());

@@ -19,6 +19,7 @@ PARTS = [
     "tokens",
     "attention",
     "assistant",
+    "real_page",
     "playground",
     "side_trip",
     "pictures",

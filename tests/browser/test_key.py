@@ -369,7 +369,40 @@ def worth_it(_):
     return f"{1 / 3 - 0.1 * guess:.2f}", f"{1 - 0.1 * worked:.1f}", f"{tie:.3f}"
 
 
-@pytest.mark.parametrize("week", range(1, 7))
+# Week 7
+
+
+@answer
+def shots(page):
+    (figure := Desk(page, "#shots")).press("The past")
+    figure.root.locator(".result").scroll_into_view_if_needed()
+    expect(figure.root.locator(".shot").first).to_contain_text("take:")
+    favourites = figure.root.locator(".chances li:first-child .chip").all_inner_texts()
+    return [favourites.index("·took")]
+
+
+@answer
+def misled(page):
+    (figure := Desk(page, "#invention")).press("A false fact")
+    figure.root.locator(".result").scroll_into_view_if_needed()
+    expect(replies := figure.root.locator(".speech")).to_contain_text(["France", "France"])
+    return [reply.split()[-1].rstrip(".") for reply in replies.all_inner_texts()]
+
+
+@answer
+def copiers(page):
+    yield (before := (figure := Desk(page, "#heads")).read("second"))
+    figure.press("The top 12")
+    expect(figure.readout("second")).not_to_have_text(before)
+    yield figure.read("second")
+
+
+@answer
+def patch_size(_):
+    return [f"{1536 * 576:,}", f"{1536 * 4 + 4 * 576:,}"]
+
+
+@pytest.mark.parametrize("week", range(1, 8))
 def test_the_key_is_what_a_student_finds(visit, week):
     page = visit("teachers.html", **NO_MOTION)
     exercises = page.locator(f"[aria-labelledby=week-{week}] .exercises li").evaluate_all(EXERCISES)

@@ -71,11 +71,11 @@ def test_an_installed_copy_builds_serves_and_trains(package, tmp_path, site_dir)
     for stranger in "pyodide", "idb", "@pyscript/core":  # as in any folder of a web project
         (folder := tmp_path / "node_modules" / stranger).mkdir(parents=True)
         (folder / "index.js").write_text("export const loadPyodide = 0, openDB = 0, hooks = 0;")
-    run(programs / "fogwalk", "build", folder=tmp_path)
+    run(programs / "fogwalk", "build", "--no-model", folder=tmp_path)
     assert read(tmp_path / "dist", "runtime/**/*") == read(site_dir, "runtime/**/*")
     assert read(tmp_path / "dist", "assets/**/*") == read(site_dir, "assets/**/*")
 
-    command = [programs / "fogwalk", "serve", "--port", "0"]
+    command = [programs / "fogwalk", "serve", "--no-model", "--port", "0"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]

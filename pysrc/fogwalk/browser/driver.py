@@ -122,7 +122,7 @@ def upload(file: Any) -> Upload:
             ) from None
         return rgba
 
-    return Upload(file.name, file.size, read, read_picture)
+    return Upload(file.name, file.size, read, read_picture, file)
 
 
 @cache

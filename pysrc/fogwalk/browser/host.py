@@ -12,6 +12,7 @@ from pyodide.ffi import JsException, create_once_callable, create_proxy, to_js
 from ..compiler import Trainer
 from ..training.workers import Report, WorkerPool
 from ..ui.host import Host
+from ..ui.model_worker import ModelWorker
 from ..ui.refusal import Refusal
 from ..ui.script import Script
 from .store import BrowserStore
@@ -79,6 +80,11 @@ class Browser(Host):
 
     def start_pool(self, trainer: Trainer, report: Report) -> WorkerPool:
         return WebWorkerPool(trainer, report)
+
+    def model_worker(self) -> ModelWorker:
+        from .model import WebModelWorker  # only one page has a use for it
+
+        return WebModelWorker()
 
     def warm_up(self) -> None:
         self.workers.warm()

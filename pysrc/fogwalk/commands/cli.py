@@ -27,6 +27,7 @@ COMMANDS = {
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 A_LLAMA = "a Llama's folder, its name on Hugging Face, or patches from `tune`"
+NO_MODEL = "leave out part 6's real model, which comes from Hugging Face"
 
 RECIPE_HELP = {
     "steps": "how many steps, in all",
@@ -60,9 +61,11 @@ def parsed(arguments: list[str]) -> tuple[str, dict[str, Any]]:
         action="store_false",
         help="leave out the teachers' key and the workshop's answers",
     )
+    option("--no-model", dest="with_model", action="store_false", help=NO_MODEL)
 
     option = add("serve", help="build the site and serve it on this computer").add_argument
     option("--port", type=int, default=DEFAULT_PORT, help="0 picks a free one")
+    option("--no-model", dest="with_model", action="store_false", help=NO_MODEL)
 
     option = add("train", help="train a GPT on a text").add_argument
     option(

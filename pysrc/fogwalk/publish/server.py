@@ -2,11 +2,15 @@
 
 import errno
 import sys
+from collections.abc import Callable
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
+from fogwalk.publish.files import Tree
+from fogwalk.publish.output import replace
 from fogwalk.publish.tools import BuildError
 
 
@@ -21,6 +25,22 @@ class Handler(SimpleHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         """Stay quiet."""
+
+
+def making_on_demand(folder: str, make: Callable[[], Tree]) -> type[Handler]:
+    """A handler that makes one folder's files when it is asked for one, until there are some."""
+    lock = Lock()
+
+    class OnDemand(Handler):
+        def do_GET(self) -> None:
+            if self.path.startswith(f"/{folder}"):
+                with lock:
+                    if not Path(self.directory, folder).exists():
+                        for name, content in make().items():
+                            replace(Path(self.directory, name), content)
+            super().do_GET()
+
+    return OnDemand
 
 
 class Server(ThreadingHTTPServer):

@@ -31,9 +31,10 @@ def downloads(url: str, answers: bool) -> Tree:
     return download.build() | notebook.build(url, answers)
 
 
-def build(url: str = "", answers: bool = True) -> Tree:
+def build(url: str = "", answers: bool = True, has_model: bool = False) -> Tree:
     """`url` is the site's public address, for link previews. `answers` are the teachers' key, and
-    our versions of the workshop's steps.
+    our versions of the workshop's steps. The real model's files come from model.py, and its page
+    says if there are none.
     """
     check_node()
     url = url and url.rstrip("/") + "/"
@@ -84,6 +85,7 @@ def build(url: str = "", answers: bool = True) -> Tree:
             outline=outlines[entry.key],
             outlines=outlines,
             answers=answers,
+            has_model=has_model,
             url=url,
         )
     files["licences.txt"] = licences.notices(wheels, npm_packages)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..compiler import Trainer
 from ..training.workers import Cores, Report, WorkerPool
+from .model_worker import ModelWorker
 from .refusal import Refusal
 from .script import Script
 from .store import Store
@@ -23,6 +24,7 @@ class Upload(NamedTuple):
     size: int
     read: Callable[[], Awaitable[bytes]]
     read_picture: Callable[[int], Awaitable[bytes]] = no_picture  # RGBA, a square of that side
+    handle: object = None  # the browser's own, to pass to a worker. A folder has only this
 
 
 class Host:
@@ -79,6 +81,10 @@ class Host:
         """Have a trainer's steps taken away from the page, on the machine's cores."""
         self.pool = WorkerPool(trainer, report)
         return self.pool
+
+    def model_worker(self) -> ModelWorker:
+        """Where a real chat model can run."""
+        return ModelWorker()
 
     def warm_up(self) -> None:
         """Get ready to run the reader's code."""

@@ -2,7 +2,7 @@
 // before Python has loaded, and keep what it hears until then.
 //
 //   data-action  button: (value, if it has one)     checkbox: (checked)     slider: (number)
-//                file input: (file)                 any other field: (text)
+//                file input: (file, or folder)      any other field: (text)
 //   data-drag    (phase, left, top, value), as fractions of the enclosing .plot;
 //                the phase is "start", "move", "end" or "cancel"
 //   data-keys    (right, up, value) for an arrow key, each −1, 0 or 1
@@ -54,7 +54,9 @@ on("input", "action", (element, action) => {
     const { value } = element.dataset;
     send(action, element.valueAsNumber, ...(value === undefined ? [] : [value]));
   } else if (element.type === "file") {
-    for (const file of [...element.files]) send(action, file);
+    const files = [...element.files];
+    if (!element.webkitdirectory) for (const file of files) send(action, file);
+    else if (files.length) send(action, { name: "", size: 0, files });
     element.value = ""; // or the same file could not be opened twice
   } else if (element.type !== "radio") send(action, element.value);
 });

@@ -1,0 +1,38 @@
+"""Pieces that several figures draw."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ....draw.tokens import chance_bars
+from ....ui.markup import Child, Html, tag
+
+Message = dict[str, str]
+
+
+def said(role: str, content: str) -> Message:
+    return {"role": role, "content": content}
+
+
+def text_of(reply: Sequence[Any]) -> str:
+    """From the items of `Lab.reply`."""
+    return "".join(text for text, _ in reply[1:])
+
+
+def speech(*text: Child, class_: str = "", **attributes: object) -> Html:
+    return tag("div", text, class_=f"speech {class_}", dir="auto", translate="no", **attributes)
+
+
+def reply_under(heading: Child, reply: Sequence[Any], length: int) -> Html:
+    ending = tag("span", " …", class_="muted") if len(reply) > length else None
+    return tag("div", tag("p", heading, class_="when"), speech(text_of(reply), ending))
+
+
+def side_by_side(*columns: Child) -> Html:
+    return tag("div", columns, class_="abreast")
+
+
+def die(faces: Sequence[Sequence[Any]], marked: int | None = None) -> Html:
+    """The likeliest few, and one bar for the tens of thousands of others."""
+    texts, chances = zip(*faces, strict=True)
+    with_rest = [*chances, max(1 - sum(chances), 0)]
+    return chance_bars(with_rest, texts.__getitem__, len(faces), marked, ranking=chances)
