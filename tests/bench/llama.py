@@ -119,7 +119,7 @@ def their_speeds(model, tokens, length):
     result = model(torch.tensor([tokens]), logits_to_keep=1)
     read = perf_counter()
     for _ in range(length):
-        result = model(result.logits.argmax(-1), past_key_values=result.past_key_values)
+        result = model(result.logits.argmax(-1), cache=result.cache)
     return {"reading": len(tokens) / (read - began), "writing": length / (perf_counter() - read)}
 
 
