@@ -162,7 +162,8 @@ class Page:
                 self.restore(name)
                 self.written.add(name)  # a tab that is training will write over it unseen
         held = [act for name in group for act in self.waiting.pop(name)]
-        if self.host.link or any(self.host.store.names(name) for name in group):
+        store, work = self.host.store, self.host.work
+        if self.host.link or any(store.names(name) or work.cards(name) for name in group):
             self.touch(next(iter(group)))  # the build drew it as a newcomer finds it
         for act in held:
             act()

@@ -23,10 +23,13 @@ function check() {
   checking = undefined;
   if (!held || isUsable(held.control)) return;
   if (![held.control, document.body].includes(document.activeElement)) return;
+  let inner = held.control;
   for (const outer of held.around.filter((each) => each.isConnected)) {
     const usable = [...outer.querySelectorAll(CONTROLS)].filter(isUsable);
-    const next = usable.find(({ dataset }) => dataset.action && dataset.action === held.control.dataset.action);
-    if (usable.length) return (next ?? usable[0]).focus({ preventScroll: true });
+    const twin = usable.find(({ dataset }) => dataset.action && dataset.action === held.control.dataset.action);
+    const before = usable.findLast((each) => each.compareDocumentPosition(inner) === Node.DOCUMENT_POSITION_FOLLOWING);
+    if (usable.length) return (twin ?? before ?? usable[0]).focus({ preventScroll: true });
+    inner = outer;
   }
 }
 
