@@ -80,9 +80,14 @@ def row(name, seen, bare):
 
 def measure(browser, site_dir):
     with serve(site_dir) as url, browser.new_context() as context:
-        [wheel] = site_dir.glob("assets/*/playground/*.whl")
+        wheels = [
+            *site_dir.glob("assets/*/shared/*.whl"),
+            *site_dir.glob("assets/*/playground/*.whl"),
+        ]
         python = python_on_page(context.new_page(), url)
-        bare = python_on_page(context.new_page(), url, url + wheel.relative_to(site_dir).as_posix())
+        bare = python_on_page(
+            context.new_page(), url, [url + x.relative_to(site_dir).as_posix() for x in wheels]
+        )
         python(WORKLOADS)
         print(f"{'Steps or epochs a second':<40}{'seen':>11}{'bare':>11}{'kept':>10}")
         row("fit in a cell, 2-8-8-1, 100", in_a_cell(browser, url), python(LESSON))

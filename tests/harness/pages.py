@@ -49,18 +49,18 @@ def watch(context, site_url, problems):
     context.on("weberror", lambda error: problems.append(f"uncaught: {error.error}"))
 
 
-def python_on_page(page, site_url, wheel=None):
-    """Starts a bare Pyodide with the library, or a page's wheel. Gives a way to run code in it."""
+def python_on_page(page, site_url, wheels=()):
+    """Starts a bare Pyodide with the library, or a page's wheels. Gives a way to run code in it."""
     blank = '<!doctype html><link rel="icon" href="data:,">'
     page.route("**/blank.html", lambda route: route.fulfill(body=blank, content_type="text/html"))
     page.goto(site_url + "blank.html")
     python = page.evaluate_handle(
-        """async (wheel) => {
+        """async (wheels) => {
             const lesson = await (await fetch("index.html")).text();
             const assets = new URL(lesson.match(/data-assets="(.*?)"/)[1], location);
             const { loadPyodide } = await import(`${assets}python.js`);
-            return loadPyodide({ packages: wheel ? ["stdlib", wheel] : ["fogwalk"] });
+            return loadPyodide({ packages: wheels.length ? ["stdlib", ...wheels] : ["fogwalk"] });
         }""",
-        wheel,
+        list(wheels),
     )
     return lambda code: python.evaluate("(python, code) => python.runPython(code)", code)

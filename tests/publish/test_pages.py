@@ -32,7 +32,9 @@ def test_a_misspelt_action_in_a_template_fails_the_build(tmp_path, monkeypatch):
 @pytest.mark.parametrize("entry", PROGRAMS, ids=lambda entry: entry.key)
 def test_a_page_loads_no_other_page(entry):
     paths = wheel.sources_of(entry)
-    programs = {path for path in paths if re.search(r"(lessons/\w+|playground|portfolio)/page\.py", path)}
+    programs = {
+        path for path in paths if re.search(r"(lessons/\w+|playground|portfolio)/page\.py", path)
+    }
     assert programs == {f"fogwalk/{entry.program.replace('.', '/')}/page.py"}
 
 

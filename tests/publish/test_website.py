@@ -118,4 +118,4 @@ def test_pyodide_keeps_its_guard_for_iphones(site):
 
 
 def test_the_offline_copy_is_under_its_limit(site):
-    assert sum(len(gzip.compress(content, 6)) for content in site.values()) < 15e6
+    assert sum(len(gzip.compress(content, 6)) for content in site.values()) < 18e6

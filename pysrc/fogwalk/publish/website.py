@@ -54,9 +54,7 @@ def build(url: str = "", answers: bool = True, has_model: bool = False) -> Tree:
     guard, service_worker = assets.pop("guard.js"), assets.pop("service-worker.js")
     assets |= {wheel_name: cells_wheel, "pyodide-lock.json": runtime.lock_file(wheels)}
     assets |= read(site_folder() / "static") | downloads(url, answers)
-    for entry in entries:
-        if entry.program:
-            assets[f"{entry.key}/{wheel_name}"] = wheel.for_page(entry, whole_wheel)
+    assets |= wheel.for_pages(entries, whole_wheel)
     assets_path = f"assets/{fingerprint(assets)}/"
 
     files = under(assets_path, assets) | under(runtime_path, runtime_files)
@@ -65,15 +63,15 @@ def build(url: str = "", answers: bool = True, has_model: bool = False) -> Tree:
     for entry in entries:
         data, addresses = data_of(entry.data, answers)
         files |= {addresses[name]: content for name, content in data.items()}
-        own_wheel = f"{assets_path}{entry.key}/{wheel_name}"
-        awaited = [own_wheel, f"{assets_path}pyodide-lock.json"]
+        own_wheels = [assets_path + wheel.name_for(page) for page in ("", entry.key)]
+        awaited = [*own_wheels, f"{assets_path}pyodide-lock.json"]
         awaited += [runtime_path + name for name in runtime.AWAITED]
         files[entry.file] = pages.render(
             entry,
             data,
             assets=assets_path,
             runtime=runtime_path,
-            wheel=own_wheel,
+            wheels=own_wheels,
             downloads={address: len(files[address]) for address in awaited if entry.program},
             data={name: [addresses[name], integrity(data[name])] for name in data},
             style=f"{entry.key}.css" if f"{entry.key}.css" in assets else "",

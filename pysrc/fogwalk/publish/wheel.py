@@ -1,4 +1,4 @@
-"""The wheels that the browser loads: one for cells, and for each page just its own code."""
+"""The wheels that the browser loads: one for cells, one for all pages, and each page's own."""
 
 import re
 from base64 import urlsafe_b64encode
@@ -30,11 +30,25 @@ def sources_of(entry: Entry) -> Tree:
     return {path: files[path] for path in reached_from(starts, files) if entry.program}
 
 
-def for_page(entry: Entry, whole: bytes) -> bytes:
-    """The bytecode of one page's modules, out of the whole wheel."""
-    compiled = unzipped(whole)
-    files = {f"{path}c": compiled[f"{path}c"] for path in sorted(sources_of(entry))}
-    return zipped(with_metadata("fogwalk", distribution("fogwalk").version, files))
+def for_pages(entries: list[Entry], whole: bytes) -> Tree:
+    """Bytecode out of the whole wheel: the layers that pages share, and each page's own program."""
+    compiled, version = unzipped(whole), distribution("fogwalk").version
+
+    def wheel_of(project: str, paths: set[str]) -> bytes:
+        files = {f"{path}c": compiled[f"{path}c"] for path in sorted(paths)}
+        return zipped(with_metadata(project, version, files))
+
+    needs = {entry.key: set(sources_of(entry)) for entry in entries if entry.program}
+    programs = tuple(f"fogwalk/{x.program.partition('.')[0]}/" for x in entries if x.program)
+    shared = {path for paths in needs.values() for path in paths if not path.startswith(programs)}
+    wheels = {name_for(key): wheel_of("page", paths - shared) for key, paths in needs.items()}
+    return wheels | {name_for(""): wheel_of("fogwalk", shared)}
+
+
+def name_for(page: str) -> str:
+    """With no page, the name of the wheel that they all share."""
+    project = f"{page}/page" if page else "shared/fogwalk"
+    return f"{project}-{distribution('fogwalk').version}-py3-none-any.whl"
 
 
 def for_cells(whole: bytes) -> bytes:
