@@ -5,10 +5,6 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import expect
 
-from fogwalk.compiler import flat
-from fogwalk.engine import Value
-from fogwalk.engine.convolution import patches
-from fogwalk.lessons.pictures.models import Filters
 from harness.figures import NO_MOTION, PHONE, SMALLEST_TEXT, Figure
 from harness.pages import bad_numbers, reload
 
@@ -85,33 +81,3 @@ def test_by_finger_and_by_keyboard_on_a_phone(visit, accessibility_faults):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.evaluate(SMALLEST_TEXT) >= 12
     assert accessibility_faults(page) == []
-
-
-def test_the_teachers_key_is_what_a_student_finds(visit):
-    page = visit("pictures.html", **NO_MOTION)
-    rows = [0, 0, 1], [1, 0, 0], [1, 1, 1]
-    found = [
-        (patches(Value([row] * 3)[..., None], 3) @ ([-1, 0, 1] * 3))[1, 1].item() for row in rows
-    ]
-    found += [28 * 28 + 1, len(flat(Filters(None).first.parameters())), 0.2 + (1 - 0.2) / 4, 1]
-
-    dense, fool = Figure(page, "#dense"), Figure(page, "#fool")
-    dense.press("Train")
-    dense.says("It read")
-
-    def is_lost(move):
-        dense.control("slider", "Move them right").fill(str(move))
-        dense.says(f"moved {move} pixel")
-        return float(dense.readout("moved-accuracy").inner_text()) < 50
-
-    def reading(limit):
-        fool.control("slider", "Largest change to a pixel").fill(str(limit))
-        expect(fool.root).to_contain_text(f"more than {limit}%")
-        return int(fool.readout("after").inner_text())
-
-    found += [next(filter(is_lost, range(1, 7))), next(x for x in range(31) if reading(x) == 8)]
-    fool.control("radio", "At random").check()
-    found.append(reading(30))
-    page.goto("teachers.html")
-    bold = page.locator("[aria-labelledby=week-pictures] details b").all_text_contents()
-    assert [float(x.replace("−", "-").rstrip("%")) for x in bold] == found

@@ -1,18 +1,20 @@
 """Sections 1 to 5 and 7. tests/peers/test_pictures_claims.py holds the claims over ten seeds."""
 
 import json
+import re
 from array import array
 
 import pytest
 
-from fogwalk import Array
+from fogwalk import Array, Conv
+from fogwalk.compiler import flat
 from fogwalk.digits import PIXELS, SIDE, ink_of
 from fogwalk.lessons.pictures.doodles import MOST
 from fogwalk.lessons.pictures.probe import place_of_largest
 from fogwalk.lessons.pictures.scribbles import SHAPES, scribble
 from fogwalk.lessons.pictures.sliding import PHOTO_SIDE
 from harness.controls import upload
-from harness.pictures import SITE, chalk, lesson, share_fooled, trained, work
+from harness.pictures import SITE, chalk, lesson, marks, share_fooled, trained, work
 
 RECORDED = json.loads((SITE / "pages/pictures/recorded.json").read_text("utf-8"))
 SEVEN, HOUSE = [(30, 20), (70, 20), (45, 85)], [(20, 45), (20, 85), (80, 85), (80, 45), (50, 12)]
@@ -123,3 +125,22 @@ def test_the_readers_own_piles(visit):
     visit.act("doodles.rename:2", "<hut>")
     assert visit.reloaded().text("doodles.reading").startswith("It says <hut>")
     assert "<hut>" not in visit.doodles.reading() + visit.doodles.chances()
+
+
+def test_the_teachers_key_is_what_the_figures_give(visit):
+    def sum_on(row):
+        visit.sliding.ink = array("f", [0] * 13 + row + [0] * 12) * SIDE  # under the frame
+        return visit.sliding.weighted_sum
+
+    def reading(limit):
+        visit.act("fool.set_limit", limit)
+        return visit.readout("after", visit.fool.after())
+
+    found = [*map(sum_on, ([0, 0, 1], [1, 0, 0], [1, 1, 1])), PIXELS + 1]
+    found += [len(flat(Conv(1, 8, 5, None).parameters())), 0.2 + (1 - 0.2) / 4, 1]
+    trained(visit, "dense")
+    found.append(next(move for move, mark in enumerate(marks(visit, "dense")) if mark < 50))
+    found.append(next(limit for limit in range(31) if reading(limit) == 8))
+    visit.act("fool.aim", "luck")
+    bold = re.findall("<b>(.*?)%?</b>", (SITE / "pages/teachers/pictures.html").read_text("utf-8"))
+    assert [float(x.replace("−", "-")) for x in bold] == [*found, reading(30)]
