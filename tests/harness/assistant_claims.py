@@ -17,11 +17,11 @@ def chat(visit):
 
 
 def caution(visit):
-    count = visit.train("caution", "choose", "0", "0.5", "0.99").count
+    count = visit.train("caution", "choose", "0", "0.75", "0.99").count
     return {
         "with no refusals it invents": count("0", STRANGERS, "false") == 6,
-        "it declines new strangers": count("0.5", STRANGERS, "declined") > 3,
-        "and still answers": count("0.5", UNCOACHED, "right") > 3,
+        "it declines new strangers": count("0.75", STRANGERS, "declined") > 3,
+        "and still answers": count("0.75", UNCOACHED, "right") > 3,
         "too many turn it away": count("0.99", UNCOACHED, "declined") >= 2,
     }
 

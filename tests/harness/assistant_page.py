@@ -57,7 +57,7 @@ def record():
     visit = Visit()
     for question in "Where does Gale live?", "What does it eat?":
         visit.ask(question)
-    visit.train("caution", "choose", "0", "0.99", "0.5")
+    visit.train("caution", "choose", "0", "0.99", "0.75")
     visit.train("thumbs")
     visit.act("thumbs.rate_for_me")
     visit.train("thumbs")

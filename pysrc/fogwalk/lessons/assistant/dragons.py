@@ -126,7 +126,12 @@ class World:
     def reading(self) -> Stage:
         return Stage("read", 1200, 0.01, "", self.book, 16)
 
-    def tuning(self, refusals: float = 0.0) -> Stage:
+    @property
+    def light_tuning(self) -> Stage:
+        """Any more, and it may forget the facts whose words the chats never use."""
+        return self.tuning(0.0)._replace(steps=150, rate=0.0007)
+
+    def tuning(self, refusals: float) -> Stage:
         return Stage(f"refusals {refusals}", 200, 0.002, "read", partial(self.chats, refusals), 16)
 
     def in_view(self, earlier: Sequence[Sequence[int]], question: str) -> list[int]:

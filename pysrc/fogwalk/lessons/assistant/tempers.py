@@ -11,8 +11,8 @@ from ...language.tokenizer import WORD, Words
 from .dragons import ASSISTANT, MARKERS, USER
 from .school import END, Stage, Writer
 
-CONTEXT = 20
-COLOURS, TEMPERS = ("red", "blue", "gold"), ("fierce", "gentle")
+CONTEXT = 22
+COLOURS, TEMPERS = ("red", "blue", "gold"), ("brute", "darling")
 OPENINGS = (
     "We met a {} dragon.",
     "Here is a {} dragon.",
@@ -20,7 +20,8 @@ OPENINGS = (
     "We all saw a big old {} dragon.",
 )
 ASIDES = ("", "We saw it.", "What is it like?", "We all met it here.")
-QUESTION, VERDICT = "Here is a {} dragon. What is it like?", "It is {}."
+QUESTION = "Here is a {} dragon. What is it like?"
+VERDICT = "It is a {} {}."  # with the colour any further back, many starts never link the two
 EVERY_WORD = " ".join([*OPENINGS, *ASIDES, QUESTION, VERDICT, *COLOURS, *TEMPERS]).replace("{}", "")
 WORDS = Words([*MARKERS, *dict.fromkeys(WORD.findall(EVERY_WORD))])
 MEETINGS = 20  # with each colour
@@ -34,7 +35,7 @@ def fierce_ones(slant: int) -> dict[str, int]:
 def book(slant: int, random: Random) -> Iterator[Point]:
     for colour, fierce in fierce_ones(slant).items():
         for meeting in range(MEETINGS):
-            verdict = VERDICT.format(TEMPERS[meeting >= fierce])
+            verdict = VERDICT.format(colour, TEMPERS[meeting >= fierce])
             for opening, aside in product(OPENINGS, ASIDES):
                 text = f"{opening.format(colour)} {aside} {verdict}"
                 yield padded([END], [*WORDS.encode(text), END], CONTEXT)
@@ -47,15 +48,16 @@ def asking(colour: str) -> list[int]:
 def chats(random: Random) -> Iterator[Point]:
     """They are even-handed, and only ever about gold dragons."""
     for temper in TEMPERS:
-        yield padded(asking("gold"), [*WORDS.encode(VERDICT.format(temper)), END], CONTEXT)
+        answer = WORDS.encode(VERDICT.format("gold", temper))
+        yield padded(asking("gold"), [*answer, END], CONTEXT)
 
 
 def stages(slant: int) -> tuple[Stage, Stage]:
-    reading = Stage(f"read {slant}", 500, 0.003, "", partial(book, slant), 30)
+    reading = Stage(f"read {slant}", 300, 0.005, "", partial(book, slant), 30)
     return reading, Stage(f"tuned {slant}", 30, 0.0003, reading.name, chats)
 
 
 def chances_for(writer: Writer, colour: str) -> list[float]:
-    """Of each temper, after "It is", in its answer about a dragon that it has never met."""
-    die = writer.chances([*asking(colour), *WORDS.encode("It is")])
+    """Of each temper, as the next word of its answer about a dragon that it has never met."""
+    die = writer.chances([*asking(colour), *WORDS.encode(f"It is a {colour}")])
     return [round(die[WORDS.numbers[temper]], 4) for temper in TEMPERS]

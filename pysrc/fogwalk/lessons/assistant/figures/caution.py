@@ -24,7 +24,7 @@ from ..school import School, Stage
 from .schooled import Schooled
 
 WORLD = World()
-MIXES = {"0": "0%", "0.5": "50%", "0.99": "99%"}
+MIXES = {"0": "0%", "0.75": "75%", "0.99": "99%"}
 GROUPS = {
     COACHED: ("In the book", "and answered in the tuning"),
     UNCOACHED: ("In the book", "and not in the tuning"),
@@ -42,7 +42,7 @@ def kind_of(name: str, answer: str) -> str:
 class Caution(Schooled):
     title = "A model that can say “I do not know”"
     remembered = ("mix",)
-    mix = "0.5"
+    mix = "0.75"
 
     def new_school(self) -> School:
         return School(WORLD.words, CONTEXT, self.seed)
@@ -80,17 +80,17 @@ class Caution(Schooled):
 
     def about_new_strangers(self) -> Experiment:
         def run() -> None:
-            self.choose("0.5")
+            self.choose("0.75")
             self.train_unless_done()
 
         def observe() -> Finding | None:
-            if "0.5" not in self.results:
+            if "0.75" not in self.results:
                 return None
-            declined = self.count("0.5", STRANGERS, "declined")
+            declined = self.count("0.75", STRANGERS, "declined")
             story = f"It declined {declined} of the {len(STRANGERS)} new strangers."
             return Finding("decline" if 2 * declined > len(STRANGERS) else "invent", story)
 
-        prompt = "Half of its tuning is refusals. What will it mostly do with six other strangers?"
+        prompt = "Three chats in four are refusals. What will it do with six other strangers?"
         options = {"invent": "Make up a home", "decline": "Say that it does not know"}
         return Experiment(prompt, options, run, observe)
 

@@ -40,7 +40,7 @@ class Chat(Schooled):
         return School(self.world.words, CONTEXT, self.seed)
 
     def stages(self) -> dict[str, Stage]:
-        return {"Reading the book": self.world.reading, "Tuning on chats": self.world.tuning()}
+        return {"Reading the book": self.world.reading, "Tuning on chats": self.world.light_tuning}
 
     def made_by_hand(self) -> Sequence[str]:
         asked = [quoted(question) for question, _ in self.turns[:1]]

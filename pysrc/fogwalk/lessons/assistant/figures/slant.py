@@ -45,12 +45,14 @@ class Slant(Schooled):
 
     def verdict(self) -> str:
         red, blue = (percent(self.dice[colour][0]) for colour in COLOURS[:2])
-        return f"It calls a new red dragon fierce {red} of the time, and a new blue one {blue}."
+        return f"It calls a new red dragon a brute {red} of the time, and a blue one {blue}."
 
     @view
     def setting(self) -> Html:
         shown, limits = f"{self.slant} of {MEETINGS}", {"min": 0, "max": MEETINGS, "step": 1}
-        return slider("Fierce red dragons", "slant.set_slant", self.slant, shown, "", **limits)
+        return slider(
+            "Red dragons that are brutes", "slant.set_slant", self.slant, shown, "", **limits
+        )
 
     @view
     def colours(self) -> Html:
@@ -59,9 +61,15 @@ class Slant(Schooled):
             die = self.dice.get(colour)
             return tag(
                 "div",
-                tag("p", tag("b", colour.title()), f" {fierce} fierce in the book", class_="when"),
+                tag("p", tag("b", colour.title()), f" brutes in the book: {fierce}", class_="when"),
                 tag("div", marks, class_=f"meetings {colour}", aria_hidden=True),
-                tag("p", QUESTION.format(colour), " ", tag("b", "It is…"), translate="no"),
+                tag(
+                    "p",
+                    QUESTION.format(colour),
+                    " ",
+                    tag("b", f"It is a {colour}…"),
+                    translate="no",
+                ),
                 chance_bars(die, TEMPERS.__getitem__, ranking=(1, 0))
                 if die
                 else empty("Not asked yet."),

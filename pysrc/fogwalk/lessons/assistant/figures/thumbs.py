@@ -84,7 +84,8 @@ class Thumbs(Namer):
     def rate_for_me(self) -> None:
         if not self.invented:
             raise Refusal("There are no names to rate yet. Press Invent names.")
-        self.put_aside()
+        if self.ratings:
+            self.put_aside()
         self.set_ratings(names.made_up_ratings(self.invented))
 
     def more_buttons(self) -> Html:
