@@ -1,5 +1,5 @@
 // Runs the real model away from the page. lessons/real/model.py lists what is said each way.
-import { Mishap, release, storedFiles } from "./model/storage.js";
+import { Mishap, fetchMissing, release, storedFiles } from "./model/storage.js";
 import { loadPyodide } from "./python.js";
 
 const report = (...words) => postMessage(JSON.stringify(words));
@@ -10,8 +10,8 @@ async function startPython() {
   return { pyodide, python: pyodide.pyimport("fogwalk.lessons.real.serving") };
 }
 
-const starting = startPython();
-starting.catch(() => {}); // `open` reports it.
+let starting;
+const warm = () => void (starting ??= startPython()).catch(() => {}); // `open` reports a failure.
 const dropped = new Set();
 let server;
 let turn = Promise.resolve();
@@ -25,8 +25,11 @@ function thriftyReader() {
 
 /** Python reads the files where they lie, a little at a time, so its own memory stays small. */
 async function open(site, chosen) {
-  const blobs = chosen?.map((file) => ({ name: file.name, data: file })) ?? (await storedFiles(site, report));
+  // A download leaves as much garbage as the model is large, so the page starts a fresh worker.
+  if (!chosen && (await fetchMissing(site, report))) return report("fetched");
   report("opening");
+  warm();
+  const blobs = chosen?.map((file) => ({ name: file.name, data: file })) ?? (await storedFiles(site));
   const { pyodide, python } = await starting.catch(() => Promise.reject(new Mishap("unavailable")));
   const folder = `/models/${chosen?.[0]?.webkitRelativePath.split("/").at(-2) ?? "model"}`;
   pyodide.FS.mkdirTree(folder);
@@ -58,5 +61,5 @@ function fail(error) {
 
 onmessage = ({ data: [verb, ...rest] }) => {
   if (verb === "drop") dropped.add(rest[0]);
-  else turn = turn.then(() => ({ open, answer })[verb](...rest)).catch(fail);
+  else turn = turn.then(() => ({ warm, open, answer })[verb](...rest)).catch(fail);
 };

@@ -20,12 +20,16 @@ class WebModelWorker(ModelWorker):
         await js.fogwalk.realModel.remove()
 
     def warm_up(self) -> None:
+        self.start()
+        self.send("warm")
+
+    def start(self) -> None:
         if self.thread is None:
             self.thread = js.fogwalk.realModel.start()
             self.thread.onmessage = self.thread.onerror = self.listener
 
     def open(self, folder: object = None) -> None:
-        self.warm_up()
+        self.start()
         js.fogwalk.realModel.open(self.thread, folder)
 
     def send(self, *message: str | int) -> None:

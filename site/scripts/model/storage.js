@@ -27,20 +27,27 @@ export async function howMuchIsStored(site) {
 
 export const removeStored = (site) => caches.delete(cacheName(site));
 
-/** The model's files as `{ name, data }`, with whatever is missing fetched first. */
-export async function storedFiles(site, report) {
+/** Make the stored copy whole. Gives whether that took any chunks. */
+export async function fetchMissing(site, report) {
   const cache = await Promise.resolve()
     .then(() => caches.open(cacheName(site)))
     .catch(() => Promise.reject(new Mishap("no storage")));
   const index = (await (await cache.match(indexAt(site)))?.json()) ?? (await fetchIndex(site, report));
   try {
-    await fill(cache, site, Object.values(index.files).flat(), report);
-    await cache.put(indexAt(site), Response.json(index));
+    const tookAny = await fill(cache, site, Object.values(index.files).flat(), report);
+    await cache.put(indexAt(site), new Response(JSON.stringify(index)));
+    return tookAny;
   } catch (error) {
     if (error.name !== "QuotaExceededError") throw error;
     await removeStored(site); // Part of a model is no use, and the reader's work needs the room.
     throw new Mishap("no room");
   }
+}
+
+/** The model's files, each as `{ name, data }`. */
+export async function storedFiles(site) {
+  const cache = await caches.open(cacheName(site));
+  const index = await (await cache.match(indexAt(site))).json();
   const blob = async (chunk) => (await cache.match(chunkAt(site, chunk))).blob();
   const file = async ([name, chunks]) => ({ name, data: new Blob(await Promise.all(chunks.map(blob))) });
   return Promise.all(Object.entries(index.files).map(file));
@@ -71,11 +78,13 @@ async function fill(cache, site, chunks, report) {
       report("progress", (done += chunk[1]), total);
     }
   };
-  if (missing.length) report("progress", done, total);
+  if (!missing.length) return false;
+  report("progress", done, total);
   const giveUp = (error) => ((missing.length = 0), Promise.reject(error));
   const results = await Promise.allSettled(Array.from({ length: AT_ONCE }, () => take().catch(giveUp)));
   const failure = results.find(({ status }) => status === "rejected");
   if (failure) throw failure.reason;
+  return true;
 }
 
 async function checked(site, chunk, report) {

@@ -3,7 +3,7 @@
 A request is the name of a method of `lab.Lab`, and its arguments. The worker is sent
     answer NUMBER REQUEST, and drop NUMBER
 and it reports
-    progress DONE TOTAL, waiting, opening, ready ABOUT, failed WHY
+    progress DONE TOTAL, waiting, fetched, opening, ready ABOUT, failed WHY
     item NUMBER ITEM, done NUMBER, refused NUMBER WHY
 """
 
@@ -140,6 +140,9 @@ class Model:
                 self.enter("fetching")
             case [("waiting" | "opening") as state]:
                 self.enter(state)
+            case ["fetched"]:
+                self.worker.end()
+                self.worker.open()
             case "ready", about:
                 self.about = about
                 self.enter("ready")

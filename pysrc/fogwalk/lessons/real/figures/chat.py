@@ -1,6 +1,7 @@
 """Talk to it, with the die under every token of its latest reply, and the hidden text on show."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from ....draw.tokens import percent, spoken
@@ -193,6 +194,7 @@ class Chat(Figure):
         return join(provenance(self.model, [answer]), notes)
 
 
+@lru_cache(maxsize=2 * LONGEST_REPLY)  # a growing reply is drawn again on every frame
 def token(place: int, text: str, chance: float, is_ringed: bool) -> Html:
     """Coloured by surprise. Even a favourite can be a long shot."""
     strength = min(-math.log(max(chance, 1e-4)) / 4, 1)
