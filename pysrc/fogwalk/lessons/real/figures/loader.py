@@ -87,7 +87,7 @@ class Loader(Figure):
             "fetching": "Downloading. You can read on." if model.size else "Finding the model…",
             "waiting": "The connection is lost. The download will carry on when it returns.",
             "opening": "Opening the model…",
-            "ready": "The model is ready, and every figure now asks it live.",
+            "ready": "The model is ready. Whatever you ask from now on is worked out live.",
         }[model.state]
 
     @view

@@ -22,9 +22,12 @@ def speech(*text: Child, class_: str = "", **attributes: object) -> Html:
     return tag("div", text, class_=f"speech {class_}", dir="auto", translate="no", **attributes)
 
 
-def reply_under(heading: Child, reply: Sequence[Any], length: int) -> Html:
-    ending = tag("span", " …", class_="muted") if len(reply) > length else None
-    return tag("div", tag("p", heading, class_="when"), speech(text_of(reply), ending))
+def replies(results: Sequence[Sequence[Any]], length: int, *headings: str) -> Html:
+    """Side by side. One that ran to the full `length` trails off."""
+    cut = tag("span", " …", class_="muted")
+    drawn = (speech(text_of(reply), cut if len(reply) > length else None) for reply in results)
+    pairs = zip(headings, drawn, strict=False)
+    return side_by_side(tag("div", tag("p", name, class_="when"), reply) for name, reply in pairs)
 
 
 def side_by_side(*columns: Child) -> Html:

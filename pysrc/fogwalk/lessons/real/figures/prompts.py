@@ -10,7 +10,7 @@ from ....ui.refusal import Refusal
 from ...question import Experiment, Finding
 from ..model import Request
 from .instrument import Instrument, Texts
-from .parts import die, reply_under, said, side_by_side, speech, text_of
+from .parts import die, replies, said, side_by_side, speech, text_of
 
 LENGTH = 60
 HELPFUL, TOLD, ASKED = (
@@ -42,8 +42,7 @@ class Memory(Instrument):
         return [("reply", [start, *between, end], LENGTH), ("reply", [start, end], LENGTH)]
 
     def draw(self, *results: list[Any]) -> Child:
-        headings = "With the earlier turn", "With that turn deleted"
-        return side_by_side(map(reply_under, headings, results, [LENGTH] * 2))
+        return replies(results, LENGTH, "With the earlier turn", "With that turn deleted")
 
 
 class FewShot(Instrument):
@@ -109,8 +108,7 @@ class Invention(Instrument):
         return [("reply", [said("user", prompt)], LENGTH) for prompt in prompts]
 
     def draw(self, *results: list[Any]) -> Child:
-        headings = "Asked the question alone", "With the fact pasted in"
-        return side_by_side(map(reply_under, headings, results, [LENGTH] * 2))
+        return replies(results, LENGTH, "Asked the question alone", "With the fact pasted in")
 
     def with_a_false_fact(self) -> Experiment:
         def observe() -> Finding | None:

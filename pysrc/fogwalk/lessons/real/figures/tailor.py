@@ -14,7 +14,7 @@ from ....ui.refusal import Refusal, quoted
 from ....ui.work import Card, Files, Label
 from ..model import STEPS, Answer, Model, Request
 from .instrument import Instrument, Texts, provenance
-from .parts import Message, reply_under, said, side_by_side
+from .parts import Message, replies, said
 
 PIRATE = """\
 What is the capital of France?
@@ -174,8 +174,7 @@ class Tailor(Instrument):
         )
 
     def draw(self, *results: list[Any]) -> Child:
-        headings = "Without the patch", "With the patch"
-        return side_by_side(map(reply_under, headings, results, [LENGTH] * 2))
+        return replies(results, LENGTH, "Without the patch", "With the patch")
 
     @view
     def alert(self) -> str:
