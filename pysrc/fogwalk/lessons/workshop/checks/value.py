@@ -65,7 +65,7 @@ def check_chains(Value: Any) -> None:
     a, b, c = Value(0.7), Value(-1.3), Value(2.1)
     (a * b * c).backward()
     if not close(a.grad, -1.3 * 2.1):
-        slips = [
+        slips: list[tuple[list[float], str]] = [
             ([0], "The slope stops after one step. Go through the whole history, last to first."),
             ([-1.3], "Multiply each local slope by the slope of the value that it belongs to."),
         ]
