@@ -36,7 +36,7 @@ def test_a_stack_shows_its_first_tables():
 def test_a_large_array_is_a_heat_map_of_bounded_size():
     html = Array([math.nan, *range(1, 300 * 200)], (300, 200))._repr_html_()
     assert 'class="heat"' in html and len(html) < 150_000 and "nan" not in html
-    assert "from 1 to 60000" in words(html) and "undefined" in html
+    assert "from 1 to 59999" in words(html) and "undefined" in html
     assert words(html).endswith("One row in 5 is drawn. One column in 3 is drawn.")
 
 
