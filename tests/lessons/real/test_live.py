@@ -7,6 +7,7 @@ import pytest
 
 from fogwalk.language import folders, patches
 from fogwalk.lessons.real.figures.parts import said
+from harness.llamas import CONFIG, random_tensors
 from harness.real import InlineWorker, Visit, small_llama
 
 
@@ -38,6 +39,10 @@ def test_a_chat_is_the_librarys_reply_and_stays_text(visit):
     assert "<b>Hi" not in visit.chat.earlier() + visit.chat.hidden()
     assert visit.chat.hidden().count("<b>&lt;|im_end|></b>") == 2  # the template's own
     assert visit.text("chat.source") == "Live and stopped early."
+
+
+def test_the_count_of_knobs_includes_the_rounded_ones(visit):
+    assert visit.model.about["knobs"] == sum(x.size for x in random_tensors(CONFIG).values())
 
 
 def test_a_chat_outlives_a_reload_and_new_chat(visit):

@@ -51,7 +51,7 @@ class Lab:
         self.is_patched = False
 
     def about(self) -> dict[str, int]:
-        knobs = sum(math.prod(knob.shape) for knob in self.llama.parameters())
+        knobs = sum(math.prod(weight.shape) for weight in rounded_file.in_order(self.llama))
         return {"knobs": knobs, "blocks": len(self.llama.blocks)}
 
     def wear(self, is_patched: bool) -> None:
