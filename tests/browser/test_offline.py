@@ -36,7 +36,7 @@ UPDATE = """async () => {
 def next_deploy():
     usual = website.downloads
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(website, "downloads", lambda: usual() | {"news.txt": b"new"})
+        patch.setattr(website, "downloads", lambda *given: usual(*given) | {"news.txt": b"new"})
         return website.build()
 
 
