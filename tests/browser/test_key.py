@@ -27,6 +27,8 @@ EXERCISES = """(items) => items.map((item) => [
   [...item.querySelectorAll("details b")].map((b) => b.textContent)
 ])"""
 UNFOLD = "document.querySelectorAll('figure details, details[id]').forEach((d) => (d.open = true))"
+SHOW_READOUT = """(figure, name) =>
+  figure.querySelector(`[data-readout=${name}]`).scrollIntoView({ block: "nearest" })"""
 REACHED = """([name, least]) => [...document.querySelectorAll(`[data-readout=${name}]`)]
   .some((shown) => Number(shown.textContent.replaceAll(",", "")) >= least)"""
 
@@ -42,7 +44,8 @@ class Desk(Figure):
             self.page.evaluate(TWO_FRAMES)
 
     def read(self, name):
-        self.readout(name).first.scroll_into_view_if_needed()
+        self.readout(name).first.wait_for(state="attached")
+        self.root.evaluate(SHOW_READOUT, name)  # in one go, since any frame may redraw it
         self.settle()
         return self.readout(name).first.inner_text()
 
