@@ -46,7 +46,7 @@ def test_pages_forbid_other_origins_and_eval(site):
     for html in pages(site).values():
         policy = re.search(r'Content-Security-Policy" content="([^"]+)', html)[1]
         assert policy.startswith("default-src 'self';")
-        assert re.search(r"script-src 'self' blob: 'wasm-unsafe-eval' 'sha256-\S+';", policy)
+        assert re.search(r"script-src 'self' blob: data: 'wasm-unsafe-eval' 'sha256-\S+';", policy)
 
 
 def test_link_previews_use_the_public_address():

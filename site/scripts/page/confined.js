@@ -3,6 +3,7 @@
 // Made from a data: address, it has an origin of its own, so it is denied this site's store, its
 // offline copy and its other tabs. It inherits the page's security policy, which denies it every
 // other host. The service worker does not serve it either, so the page fetches its files for it.
+// WebKit lets it read no blob, even its own, so files come as bytes and scripts as data: addresses.
 
 const LAUNCHER = `
 onmessage = async ({ data: script, ports: [supplier] }) => {
@@ -15,8 +16,10 @@ onmessage = async ({ data: script, ports: [supplier] }) => {
     supplier.postMessage([String(address), integrity], [port2]);
   });
   globalThis.importFetched = async (address) => {
-    const source = await (await fetch(address)).blob();
-    return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    const source = await (await fetch(address)).text();
+    return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" }))).catch(() =>
+      import("data:text/javascript;charset=utf-8," + encodeURIComponent(source)),
+    );
   };
   globalThis.scriptAddress = script;
   importFetched(script).then(() => early.forEach(onmessage), () => postMessage('["unavailable"]'));
@@ -42,5 +45,5 @@ export function startConfined(name) {
 
 const fileAt = (address, integrity) =>
   fetch(address, { integrity })
-    .then((response) => response.ok && response.blob())
+    .then((response) => response.ok && response.arrayBuffer())
     .catch(() => false);
