@@ -101,6 +101,14 @@ def test_any_number_of_cores_gives_the_same_bits_through_a_failure_and_a_reload(
     assert_as_the_library_trains(saved(train))
 
 
+def test_a_trainer_that_a_deploy_has_removed_is_named_as_the_cause(visit, problems):
+    page = visit("gpt.html#blocks=1&width=16")
+    page.context.route("**/trainer.js", lambda route: route.fulfill(status=404))
+    (train := with_text(page)).press("Train")
+    expect(train.root).to_contain_text("The site may have been updated")
+    problems[:] = [problem for problem in problems if "trainer.js" not in problem]
+
+
 def test_it_trains_and_stores_while_no_frames_are_drawn(visit):
     page = visit("gpt.html#blocks=1&width=16")
     with_text(page).press("Train")

@@ -11,6 +11,11 @@ from ..compiler.trainer import Snapshot
 from ..training.run import Stretch
 from ..training.workers import WorkerPool
 
+UNAVAILABLE = (
+    "The part of this page that trains could not be fetched. The site may have been updated. "
+    "Check the connection, and reload: your model is kept."
+)
+
 
 class WebWorkerPool(WorkerPool):
     def begin(self) -> None:
@@ -37,6 +42,8 @@ class WebWorkerPool(WorkerPool):
     def receive(self, report: Any = None) -> None:
         if report is None:
             return self.report(None)
+        if isinstance(report, str):
+            return self.report(FileNotFoundError(UNAVAILABLE))
         losses = array("f", report.losses.to_bytes())
         self.steps += len(losses)
         snapshot = Snapshot(tuple(part.to_bytes() for part in report.arrays), self.steps)

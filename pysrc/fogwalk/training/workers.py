@@ -17,7 +17,8 @@ LONGEST_STRETCH = 40  # steps: cutting their batches has to fit in a frame
 ORDERS_AHEAD = 2  # so that the workers never wait for the page
 RETRIES = 2
 
-Report = Callable[[Stretch | None], None]  # None if the pool has failed, and ended
+# None if the pool has failed and ended, and an error if another would fare no better.
+Report = Callable[[Stretch | Exception | None], None]
 
 
 class WorkerPool:
@@ -132,7 +133,9 @@ class OnWorkers(Stepper):
             tests = run.tests_at(self.ordered) if self.ordered == test else ()
             self.pool.order(range(start * each, self.ordered * each), tests)
 
-    def receive(self, stretch: Stretch | None) -> None:
+    def receive(self, stretch: Stretch | Exception | None) -> None:
+        if isinstance(stretch, Exception):
+            return self.hear(stretch)
         if stretch is None or self.run is None:
             self.failures += 1
             if self.failures <= RETRIES:

@@ -12,7 +12,8 @@ function poolSize({ layout, memoryBytes }) {
   return 2 ** Math.floor(Math.log2(Math.max(most, 1)));
 }
 
-/** `hear` gets a report for each order, or nothing if the pool has failed. */
+/** `hear` gets a report for each order, or nothing if the pool has failed, or "unavailable" if its
+ * script did not come. */
 export function startWorkerPool({ binary, ...job }, hear) {
   const [size, workers] = [poolSize(job), []];
   const reports = Array.from({ length: size }, () => []);
@@ -25,10 +26,10 @@ export function startWorkerPool({ binary, ...job }, hear) {
     for (const worker of workers) worker.terminate();
   }
 
-  function fail() {
+  function fail(cause) {
     if (ended) return;
     end();
-    hear();
+    hear(cause);
   }
 
   function expectNews() {
@@ -62,14 +63,14 @@ export function startWorkerPool({ binary, ...job }, hear) {
       worker.onerror = (event) => {
         console.warn(`A training worker failed: ${event.message}`);
         event.preventDefault();
-        fail();
+        fail(event.message ? undefined : "unavailable"); // only running code gives a message
       };
       workers.push(worker);
       worker.postMessage({ ...job, module, rank, size }, ports[rank]);
     }
     expectNews();
   });
-  started.catch(fail);
+  started.catch(() => fail());
 
   function order(settings, batches, tests) {
     const send = () => workers.forEach((worker) => worker.postMessage({ settings, batches, tests }));
