@@ -23,3 +23,17 @@ def test_a_model_is_trained_saved_and_resumed_in_pyodide(new_page, site_url):
     exec(TRAIN_SAVE_AND_CARRY_ON, on_desktop)
     python("import pyodide_js; pyodide_js.loadPackage('chardet').then(lambda _: None)")
     assert python(TRAIN_SAVE_AND_CARRY_ON + "result") == on_desktop["result"]
+
+
+def test_a_llama_is_saved_and_opened_in_pyodide(new_page, site_url):
+    python = python_on_page(new_page(), site_url)
+    code = """
+from tempfile import TemporaryDirectory
+from fogwalk import Llama, Tokenizer
+
+with TemporaryDirectory() as folder:
+    Llama(Tokenizer.letters("abc"), 8, 16, 1, 2).save(folder)
+    result = str([Llama.load(folder, bits, **options).chances([0, 1]) for bits in (None, 8)])
+"""
+    exec(code, on_desktop := {"options": {"cache": False}})
+    assert python(f"options = {{}}\n{code}\nresult") == on_desktop["result"]

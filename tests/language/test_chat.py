@@ -118,3 +118,18 @@ def test_patches_teach_a_reply_come_off_and_are_saved(folder, tmp_path):
     for change, named in ({"use_dora": True}, "use_dora"), ({"r": 2}, "shape"):
         with pytest.raises(ValueError, match=named):
             patches.from_files(files | {folders.ADAPTER: json.dumps(config | change)}, llama)
+
+
+def test_short_chats_are_compiled_apart_from_long_ones_and_learn_the_same(folder, monkeypatch):
+    def tuned():
+        llama = Llama.load(folder, cache=False)
+        tuning = Tuning(llama, [turns("a", "ran"), turns("b", "ran " * 2), turns("a", "zq" * 12)])
+        lengths = [trainer.model.length for trainer in tuning.trainers]
+        losses = [tuning.step() for _ in range(9)]
+        tuning.finish()
+        return lengths, losses + llama.chances([1, 2])
+
+    [longest], together = tuned()
+    monkeypatch.setattr("fogwalk.language.tuning.SHORT_CHAT", longest - 1)
+    lengths, apart = tuned()
+    assert lengths[0] < lengths[1] == longest and apart == pytest.approx(together, rel=1e-4)

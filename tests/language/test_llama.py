@@ -108,7 +108,8 @@ def test_it_trains_from_nothing_and_is_saved(tmp_path):
     fit(llama, points, Adam(llama.parameters(), 0.02), steps=150, batch_size=8)
     assert llama.write("the ", 10, temperature=0) == "fog lifts."
     llama.save(tmp_path / "model")
-    assert close(Llama.load(tmp_path / "model", 32).chances([0, 1]), llama.chances([0, 1]))
+    assert Llama.load(tmp_path / "model").chances([0, 1]) == llama.chances([0, 1])
+    assert Llama.load(tmp_path / "model", 8, cache=False).bits == 8
 
 
 @pytest.mark.parametrize(

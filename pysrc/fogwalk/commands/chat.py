@@ -20,7 +20,7 @@ def chat(
     temperature: float,
     top_p: float,
     seed: int | None,
-    bits: int,
+    bits: int | None,
 ) -> None:
     check_length(length)
     check_die(temperature, top_p)

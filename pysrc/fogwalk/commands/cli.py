@@ -104,7 +104,7 @@ def parsed(arguments: list[str]) -> tuple[str, dict[str, Any]]:
     option("--temperature", type=float, default=0.0, help="0 takes the favourite (default: 0)")
     option("--top-p", type=float, default=1.0, help="keep this much of the chance (default: 1)")
     option("--seed", type=int, help="for the same replies each time")
-    option("--bits", type=int, choices=(8, 32), default=8, help="to a weight (default: 8)")
+    option("--bits", type=int, choices=(8, 32), help="to a weight (default: 8, or as you saved it)")
 
     option = add("tune", help="teach a chat model a manner, with low-rank patches").add_argument
     option("model", help=A_LLAMA)

@@ -162,13 +162,14 @@ class Llama(ChatModel):
     def load(
         cls,
         place: str | PathLike[str],
-        bits: int = 8,
+        bits: int | None = None,
         context: int = LONGEST_CONTEXT,
         cache: bool = True,
     ) -> Self:
         """From a folder, a zip or a name on Hugging Face. It holds at most `context` tokens.
 
-        Rounding to 8 bits is done once, and the result is kept in this user's `cache`.
+        A model that Fogwalk saved opens as it was, and any other at 8 `bits`. Rounding is done
+        once, and the result is kept in this user's `cache`.
         """
         from .pretrained import load
 

@@ -1,6 +1,8 @@
 """Opens a Llama a few megabytes at a time, and keeps what it has rounded for the next time."""
 
+import json
 import os
+import sys
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -14,7 +16,7 @@ from .folders import ADAPTER, Files, Unreadable
 from .loading import fill, shard_names
 
 
-def load(kind: type[Model], place: Place, bits: int, context: int, cache: bool) -> Model:
+def load(kind: type[Model], place: Place, bits: int | None, context: int, cache: bool) -> Model:
     """A model, or patches along with the model that they name."""
     if ADAPTER not in (files := folders.read_lazily(place)):
         return from_files(kind, files, bits, context, cache)
@@ -23,8 +25,12 @@ def load(kind: type[Model], place: Place, bits: int, context: int, cache: bool) 
     return model
 
 
-def from_files(kind: type[Model], files: Files, bits: int, context: int, cache: bool) -> Model:
-    kept = kept_at(files) if cache and bits == 8 else None
+def from_files(
+    kind: type[Model], files: Files, bits: int | None, context: int, cache: bool
+) -> Model:
+    bits = usual_bits(files) if bits is None else bits
+    cache = cache and bits == 8 and sys.platform != "emscripten"  # whose files go with the page
+    kept = kept_at(files) if cache else None
     if kept and kept.is_file():
         with suppress(OSError, Unreadable), kept.open("rb") as file:  # or it is rounded afresh
             unpacker = rounded_file.Unpacker(kind, context)
@@ -33,9 +39,15 @@ def from_files(kind: type[Model], files: Files, bits: int, context: int, cache: 
             return unpacker.finish()
     model = blank_llama(files, kind, bits, context)
     fill(model, files)
-    if cache and bits == 8 and (kept := kept_at(files)):  # by now the weights have been fetched
+    if cache and (kept := kept_at(files)):  # by now the weights have been fetched
         keep(model, kept)
     return model
+
+
+def usual_bits(files: Files) -> int:
+    """Rounding would change and freeze a model that somebody is still training."""
+    with folders.reading(files, folders.CONFIG) as content:
+        return 32 if "fogwalk" in json.loads(content) else 8
 
 
 def kept_at(files: Files) -> Path | None:
