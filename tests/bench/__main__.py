@@ -15,6 +15,7 @@ PARTS = [
     "gpt_page",
     "desktop",
     "interfaces",
+    "features",
     "frames",
     "tokens",
     "attention",
