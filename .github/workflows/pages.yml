@@ -49,6 +49,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # One check builds the last release, to open what that stored.
       - run: apt-get update -qq && apt-get install -qq --yes python3-venv
       - run: python3 build.py browsers
       - if: always()
