@@ -119,7 +119,8 @@ class Tuning:
         if trainer is not self.latest and self.latest.steps:
             trainer.restore(self.latest.snapshot())
         self.latest = trainer
-        if not isfinite(loss := trainer.run(1)[0]):
+        loss: float = trainer.run(1)[0]
+        if not isfinite(loss):
             raise Diverged(trainer.steps)
         return loss
 
