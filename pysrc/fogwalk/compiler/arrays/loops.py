@@ -12,7 +12,7 @@ from .views import Axis
 
 COPY = Formula((("input", 0),), (0,))
 ZERO = Formula((("constant", 0.0),), (0,))
-SIDE_BY_SIDE = 4  # vectors, so that no instruction waits on the one before
+PIECE = 4 * LANES  # numbers: several vectors, so that no instruction waits on the one before
 COMBINE = {"sum": ("add", 0.0), "largest": ("larger", -math.inf)}  # each with what it starts from
 
 
@@ -36,7 +36,7 @@ class Loop(NamedTuple):
 
     def _keep_lanes(self, kernel: Kernel, at: Pointers, lane: Axis, reduced: list[Axis]) -> None:
         combine, start = COMBINE[self.reduction]
-        for piece, size in kernel.pieces(at, lane, LANES * SIDE_BY_SIDE):
+        for piece, size in kernel.pieces(at, lane, PIECE):
             if reduced:
                 totals = [kernel.keep(kernel.constant(start)) for _ in lanes_of(size)]
                 with kernel.loops(piece, reduced) as here:
@@ -55,7 +55,7 @@ class Loop(NamedTuple):
         blank = kernel.constant(start)
         total = kernel.keep(blank)
         with kernel.loops(at, reduced) as here:
-            for piece, size in kernel.pieces(here, lane, LANES * SIDE_BY_SIDE):
+            for piece, size in kernel.pieces(here, lane, PIECE):
                 vectors = self._work(kernel, piece, lane, size)
                 if used := size % LANES:
                     kept = [*range(used), *range(LANES + used, 2 * LANES)]

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from ..symbols import Formula
 from ..wasm import ZEROS, assign, integer, shuffle, simd
-from .kernel import LANES, Kernel, Pointer, Pointers, lanes_of
+from .kernel import LANES, Kernel, Pointer, Pointers, lanes_of, moved
 from .loops import COPY, Loop, put
 from .views import Axis
 
 MULTIPLY = Formula((("input", 0), ("input", 1), ("multiply", 0, 1)), (2,))
 TILE = 8  # vectors of running sums: with their operands, they fit in 16 registers
-PANEL = 2  # vectors across a tile
-NEARBY = 2048  # numbers: a panel that is spread over no more than this stays in the cache
+PANEL = 4  # vectors across a tile: a whole cache line
+NEARBY = 4096  # numbers: a panel that is spread over no more than this stays in the cache
 # wasmtime loads a number into every lane by way of an integer register, which a shuffle beats.
 SHUFFLES = sys.platform != "emscripten"
 
@@ -47,8 +47,13 @@ class Product(NamedTuple):
         depth, (_, left_stride, right_stride) = self.deep
         row = LANES * len(lanes_of(width))
         copy = Pointer(integer(kernel.scratch(4 * depth * row)))
-        with kernel.loop([copy, at[2]], Axis(depth, (row, right_stride))) as here:
-            Loop(COPY, (Axis(width, (1, self.across.strides[2])),)).write(kernel, here)
+        across, along = Axis(width, (1, self.across.strides[2])), Axis(depth, (row, right_stride))
+        for here, size in kernel.pieces([copy, at[2]], along, LANES):
+            if size == LANES and right_stride == 1:
+                copy_turned(kernel, here, across, row)
+            else:
+                with kernel.loop(here, along._replace(size=size)) as each:
+                    Loop(COPY, (across,)).write(kernel, each)
         return [at[0], at[1], copy], Axis(depth, (0, left_stride, row))
 
     def _tile(self, kernel: Kernel, at: Pointers, deep: Axis, height: int, width: int) -> None:
@@ -68,6 +73,20 @@ class Product(NamedTuple):
             for n, total in enumerate(totals):
                 target = at[0].moved(row * target_down + LANES * n * stride)
                 put(kernel, target, total, stride, lanes[n], self.adds)
+
+
+def copy_turned(kernel: Kernel, at: Pointers, across: Axis, row: int) -> None:
+    """Four rows of a panel, from columns whose own numbers lie side by side."""
+
+    def interleaved(vectors: list[bytes]) -> list[bytes]:
+        pairs, halves = (vectors[0::2], vectors[1::2]), ((0, 4, 1, 5), (2, 6, 3, 7))
+        return [kernel.keep(shuffle(a, b, half)) for a, b in pairs for half in halves]
+
+    for first in range(0, across.size, LANES):
+        columns = (min(first + n, across.size - 1) for n in range(LANES))
+        square = [kernel.keep(moved(at, across, column)[1].load(1)) for column in columns]
+        for n, vector in enumerate(interleaved(interleaved(square))):
+            kernel.code.append(at[0].moved(n * row + first).store(vector, 1))
 
 
 def in_every_lane(kernel: Kernel, pointer: Pointer) -> bytes:

@@ -10,6 +10,7 @@ from ..symbols import Formula, Step
 from .eight_bits import RoundedProduct, RoundedRows
 from .fusing import REDUCTIONS, find_stored, is_elementwise
 from .loops import COPY, ZERO, Loop
+from .masks import Masks
 from .products import product_kernel
 from .rows import Rows
 from .tracing import Node, count_uses
@@ -50,7 +51,9 @@ class Schedule:
         self.views: dict[int, View] = {}
         self.sizes: dict[int, int] = {}  # of each region that is worked out
         self.tables: dict[int, Sequence[float]] = {}  # the numbers of each that is constant
-        self.uses = count_uses(nodes, [index for index, _ in (*totals, *results, *stores)])
+        outputs = [index for index, _ in (*totals, *results, *stores)]
+        self.uses = count_uses(nodes, outputs)
+        self.masks = Masks(nodes, self.uses, outputs)
         self.opened: set[int] = set()  # nodes that are only ever worked out as their terms
 
         terms = [term for index, target in totals for term in self.terms(index, target)]
@@ -167,7 +170,7 @@ class Schedule:
             outer = axes_of(views[1].shape, [target.part(slice(-1)), views[1]])
             self.jobs.append(Job(RoundedRows(outer, *first.shape), [target, *views]))
         elif node.operation == "product":
-            self.product(target, views[0], views[1], adds)
+            self.product_in_boxes(index, target, views[0], views[1], adds)
         elif node.operation == "gather":
             self.rows(target, views[0], views[1], back=False)
         else:
@@ -198,8 +201,15 @@ class Schedule:
                 place[index] = place[node.operands[0]]
             else:
                 steps.append((node.operation, *(place[operand] for operand in node.operands)))
-        formula, axes = Formula(tuple(steps), (place[root],)), axes_of(self.shape(root), views)
-        self.jobs.append(Job(Loop(formula, axes, reduction, adds), views))
+        formula = Formula(tuple(steps), (place[root],))
+        for box in self.masks.boxes.get(root, [()]):
+            cut = [view.spread(self.shape(root)).cut(*box) for view in views]
+            self.jobs.append(Job(Loop(formula, axes_of(cut[0].shape, cut), reduction, adds), cut))
+
+    def product_in_boxes(self, index: int, target: View, a: View, b: View, adds: bool) -> None:
+        whole = range(a.shape[-2]), range(a.shape[-1]), range(b.shape[-1])
+        for down, deep, across in self.masks.product_boxes.get(index, [whole]):
+            self.product(target.cut(down, across), a.cut(down, deep), b.cut(deep, across), adds)
 
     def product(self, target: View, a: View, b: View, adds: bool) -> None:
         *stack, height, width = target.shape

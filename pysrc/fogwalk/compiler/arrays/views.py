@@ -59,6 +59,13 @@ class View(NamedTuple):
             left, stride = left // size, stride * size
         return self._replace(shape=shape, strides=tuple(reversed(strides)))
 
+    def cut(self, *stretches: range) -> "View":
+        """Only these stretches of its last axes."""
+        kept = len(self.shape) - len(stretches)
+        skipped = sum(s.start * by for s, by in zip(stretches, self.strides[kept:], strict=True))
+        shape = (*self.shape[:kept], *map(len, stretches))
+        return self._replace(start=self.start + skipped, shape=shape)
+
     def part(self, axes: slice) -> "View":
         return self._replace(shape=self.shape[axes], strides=self.strides[axes])
 
