@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
-from itertools import count
+from itertools import chain, cycle
 from typing import Any, overload
 from zlib import crc32
 
@@ -48,8 +48,8 @@ def drawing(key: Any, training: Any = 1.0) -> Iterator[Draws]:
 
 def keys_for(seed: int | str, step: int) -> Iterator[float]:
     """For each example in turn. None is 0, so compiled code can use the sign for something else."""
-    first = scramble(crc32(str(seed).encode()), step)
-    return ((first + place) % SCRAMBLED + 1 for place in count())
+    keys, first = range(1, SCRAMBLED + 1), int(scramble(crc32(str(seed).encode()), step))
+    return chain(keys[first:], cycle(keys))  # a generator would take longer than a small step
 
 
 @lru_cache(maxsize=8)
