@@ -146,6 +146,27 @@ def test_numpy_arrays_are_accepted_on_either_side():
     assert (numpy.float64(2) * Value(3)).data == 6
 
 
+@pytest.mark.parametrize(
+    "use", ["x.exp()", "x.log()", "x.sigmoid()", "abs(x)", "2 / x", "x**2", "x + x", "softmax(x)"]
+)
+def test_a_numpy_array_put_in_a_knob_works_at_once(use):
+    def result_and_slopes(x):
+        result = eval(use, {"x": x, "softmax": softmax})
+        result[0].backward()
+        return result.tolist(), x.grad.tolist()
+
+    knob = Value([0, 0])
+    knob.data = pytest.importorskip("numpy").array([1.0, 2.0])
+    assert result_and_slopes(knob) == result_and_slopes(Value([1, 2]))
+
+
+def test_lists_put_in_knobs_are_not_joined_by_adding():
+    a, b = Value([0, 0]), Value([0, 0])
+    a.data, b.data = [1, 2], [3, 4]
+    with pytest.raises(TypeError, match=r"Write x.data = Array"):
+        a + b
+
+
 def test_an_array_of_scores_has_the_loss_of_a_list_of_them():
     each = [cross_entropy(list(map(Value, row)), n).data for n, row in enumerate(TABLE)]
     assert surprises(Value(TABLE), [0, 1]).data.tolist() == pytest.approx(each)

@@ -9,7 +9,7 @@ import math
 import operator
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., float])
 
@@ -27,6 +27,7 @@ class StandIn:
     """Passes for a float, and does something else with the arithmetic asked of it."""
 
     __slots__ = ()
+    for_array: ClassVar[Callable[[Any], "StandIn"]]  # for a list or NumPy's: `arrays.py` sets it
 
     def apply(self, operation: str, *operands: Any) -> Any:
         raise NotImplementedError
@@ -50,6 +51,10 @@ def comparison_for(sign: str) -> Callable[[Any, Any], Any]:
 
 def is_numeric(x: object) -> bool:
     return isinstance(x, list | tuple | range) or hasattr(x, "__float__")
+
+
+def is_foreign_array(x: Any) -> bool:
+    return isinstance(x, list | tuple) or (hasattr(type(x), "__array_interface__") and x.ndim > 0)
 
 
 def operator_for(operation: str, swapped: bool = False) -> Callable[..., Any]:
@@ -80,8 +85,12 @@ def primitive(function: Function) -> Function:
     @wraps(function)
     def on_either(*operands: float) -> Any:
         for operand in operands:
+            if type(operand) is float:
+                continue
             if isinstance(operand, StandIn):
                 return operand.apply(function.__name__, *operands)
+            if is_foreign_array(operand):
+                return StandIn.for_array(operand).apply(function.__name__, *operands)
         return function(*operands)
 
     PRIMITIVES[function.__name__] = on_either

@@ -15,7 +15,7 @@ from operator import add
 from typing import Any
 
 from . import plain
-from .arithmetic import COMPARISONS, PRIMITIVES, Operators, floor, larger, smaller
+from .arithmetic import COMPARISONS, PRIMITIVES, Operators, StandIn, floor, larger, smaller
 from .indexing import Move, joining, moves_for, require_among, transposing
 from .indexing import Shape as Shape
 from .showing import Shown
@@ -229,6 +229,9 @@ def as_data(data: Any) -> Any:
             f"A Value holds a number or an array, but {data!r} is a {type(data).__name__}."
         )
     return float(data)
+
+
+StandIn.for_array = as_data
 
 
 def data_of(x: Any) -> Any:

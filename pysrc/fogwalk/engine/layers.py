@@ -63,7 +63,7 @@ def gelu(x: Value) -> Value:
 def lowered(scores: Value, axis: int = -1) -> Value:
     """Lowering a row's scores alike changes no chance, and keeps exp from overflowing."""
     scores = as_value(scores)
-    top: float = along("largest", scores.data, axis)
+    top: float = along("largest", data_of(scores), axis)
     return scores - top
 
 

@@ -29,6 +29,8 @@ class Linear:
 
 def adopt(data: Any, inputs: Sequence[tuple[Any, Any]]) -> tuple[Any, Any]:
     """A Value's data and inputs. An input that was repeated gets the sum of its copies' slopes."""
+    if isinstance(data, list | tuple) and any(type(x.data) is type(data) for x, _ in inputs):
+        raise TypeError("Python's + joins lists end to end. Write x.data = Array(numbers).")
     data = as_data(data)
     if not isinstance(data, Shaped):
         return data, inputs
