@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import micrograd.nn
 
-from bench.workloads import WORKLOADS, Fit, steps_a_second
+from bench.workloads import WORKLOADS, Fit, race
 from fogwalk import SGD, squared_error, train_step
 
 LESSON = WORKLOADS["2-8-8-1, 100"]
@@ -68,7 +68,7 @@ class PyTorch:
 
 
 def compare(name, work, ours, theirs):
-    fast, slow = steps_a_second(ours(work)), steps_a_second(theirs(work))
+    fast, slow = race([ours(work), theirs(work)], seconds=1, rounds=4)
     label = f"{ours.__name__} and {theirs.__name__}, {name}"
     print(f"{label:<48}{fast:>11,.1f}{slow:>11,.1f}{fast / slow:>10.1f}×", flush=True)
 

@@ -5,8 +5,8 @@ import math
 from importlib.util import find_spec
 
 from bench.gpt_workloads import SIZES, Training, wide_network, writing
-from bench.training import HERE, InPage, page_with_peers
-from bench.workloads import steps_a_second
+from bench.training import HERE, InPage, OursInPage, page_with_peers
+from bench.workloads import race, steps_a_second
 from fogwalk.compiler.arrays.cores import count_cores
 
 PEERS = "TF.js", "jax-js", "jax-js, own"
@@ -35,7 +35,7 @@ class PyTorch:
     def __init__(self, size, job, threads):
         import torch
 
-        torch.set_num_threads(threads)
+        self.use_threads = lambda: torch.set_num_threads(threads)
         self.size, self.steps, self.f = size, 0, torch.nn.functional
         self.knobs = {
             name: torch.tensor(numbers).view(shape).requires_grad_()
@@ -67,6 +67,7 @@ class PyTorch:
         return f.cross_entropy(level(x, "before_scores") @ k["embeddings"].T, answers)
 
     def train(self, steps):
+        self.use_threads()
         for _ in range(steps):
             self.optimizer.zero_grad()
             self.score(*self.batches[self.steps % BATCHES]).backward()
@@ -77,13 +78,17 @@ class PyTorch:
         return self.score(*self.batches[0]).item()
 
 
-def peer_speed(peer, our_loss, seconds=1.0):
+def checked(peer, our_loss):
     assert math.isclose(peer.loss(), our_loss, rel_tol=1e-4), "It is not the same model."
-    return steps_a_second(peer, seconds)
+    return peer
+
+
+def peer_speed(peer, our_loss, seconds=1.0):
+    return steps_a_second(checked(peer, our_loss), seconds)
 
 
 def heading(title, *names):
-    print(f"{title:<40}" + "".join(f"{name:>13}" for name in (*names, "ratio")))
+    print(f"{title:<40}" + "".join(f"{name:>13}" for name in (*names, "ratio")), flush=True)
 
 
 def report(name, ours, theirs):
@@ -98,15 +103,19 @@ def report_others(written, wide):
 
 
 def in_browser(browser, site_dir):
-    with page_with_peers(browser, site_dir) as (page, python):
-        python((HERE / "gpt_workloads.py").read_text("utf-8"))
-        heading("Tokens a second, one core of the browser", "ours", *PEERS)
-        for name, size in SIZES.items():
-            loss, job = job_of(size)
-            ours = python(f"steps_a_second(Training(SIZES[{name!r}]))")
-            report(name, [ours], [peer_speed(PeerInPage(page, p, job), loss) for p in PEERS])
+    workloads = (HERE / "gpt_workloads.py").read_text("utf-8")
+    heading("Tokens a second, one core of the browser", "ours", *PEERS)
+    for name, size in SIZES.items():
+        loss, job = job_of(size)
+        with page_with_peers(browser, site_dir) as (page, python):
+            python(workloads)
+            peers = [checked(PeerInPage(page, peer, job), loss) for peer in PEERS]
+            ours, *theirs = race([OursInPage(python, f"Training(SIZES[{name!r}])"), *peers])
+        report(name, [ours], theirs)
+    with page_with_peers(browser, site_dir) as (_, python):
+        python(workloads)
         both = python("import json; json.dumps([writing(SIZES['2 × 64']), wide_network()])")
-        report_others(*json.loads(both))
+    report_others(*json.loads(both))
 
 
 def on_desktop():
@@ -116,8 +125,10 @@ def on_desktop():
         heading("Tokens a second on a desktop, by cores", *names)
         for name, size in SIZES.items():
             loss, job = job_of(size)
-            ours = [steps_a_second(Training(size, cores)) for cores in counts]
-            report(name, ours, [peer_speed(PyTorch(size, job, cores), loss) for cores in counts])
+            ours = [Training(size, cores) for cores in counts]
+            theirs = [checked(PyTorch(size, job, cores), loss) for cores in counts]
+            speeds = race([*ours, *theirs], rounds=3)
+            report(name, speeds[: len(ours)], speeds[len(ours) :])
     else:
         print("To compare with PyTorch, install the extra: .venv/bin/pip install -e '.[torch]'")
     report_others(writing(SIZES["2 × 64"]), wide_network())

@@ -3,16 +3,16 @@
 import json
 from pathlib import Path
 
-from bench.gpt import BATCHES, PeerInPage, peer_speed
+from bench.gpt import BATCHES, PeerInPage, checked
 from bench.gpt_workloads import Size
-from bench.training import page_with_peers
+from bench.training import OursInPage, page_with_peers
+from bench.workloads import race
 from fogwalk import Value, concatenate, mean_loss
 from fogwalk.digits import PIXELS, ink_of
 from fogwalk.playground.data.digits import read_digits
 from fogwalk.publish.data import digits
 from harness import own_models
 
-SECONDS = 0.5  # to each timing, of which there are three
 RATE = 0.002
 OURS = """
 import json
@@ -66,23 +66,19 @@ def knobs_for_peers(model):
 
 
 def measure(browser, site_dir):
-    with page_with_peers(browser, site_dir) as (page, python):
-        python(Path(own_models.__file__).read_text("utf-8") + OURS)
-        print("Examples a second, one core of the browser")
-        for title, kind, code, points, sizes in workloads():
-            model, batch = eval(code, vars(own_models)), sizes["batch"]
-            points = list(points[: BATCHES * batch])
-            job = json.dumps([points, batch, RATE])
-            ours = batch * python(f"steps_a_second(Ours({code}, {job!r}), {SECONDS})")
-            parts = (
-                zip(*points[at : at + batch], strict=True) for at in range(0, len(points), batch)
-            )
-            batches = [[Value(side).flatten().tolist() for side in both] for both in parts]
-            job = sizes | {"rate": RATE, "knobs": knobs_for_peers(model), "batches": batches}
-            theirs, our_loss = {}, mean_loss(model, points[:batch])
-            for name in page.evaluate(f"Object.keys(ownPeers.{kind})"):
-                peer = PeerInPage(page, name, job, f"ownPeers.{kind}")
-                theirs[name] = batch * peer_speed(peer, our_loss, SECONDS)
-            listed = "; ".join(f"{name} {speed:,.0f}" for name, speed in theirs.items())
-            ratio = ours / max(theirs.values())
-            print(f"{title:<32}{ours:>9,.0f}{ratio:>7.1f}×   {listed}", flush=True)
+    print("Examples a second, one core of the browser", flush=True)
+    for title, kind, code, points, sizes in workloads():
+        model, batch = eval(code, vars(own_models)), sizes["batch"]
+        points = list(points[: BATCHES * batch])
+        parts = (zip(*points[at : at + batch], strict=True) for at in range(0, len(points), batch))
+        batches = [[Value(side).flatten().tolist() for side in both] for both in parts]
+        job = sizes | {"rate": RATE, "knobs": knobs_for_peers(model), "batches": batches}
+        loss = mean_loss(model, points[:batch])
+        with page_with_peers(browser, site_dir) as (page, python):
+            python(Path(own_models.__file__).read_text("utf-8") + OURS)
+            entry = OursInPage(python, f"Ours({code}, {json.dumps([points, batch, RATE])!r})")
+            names = page.evaluate(f"Object.keys(ownPeers.{kind})")
+            peers = [checked(PeerInPage(page, n, job, f"ownPeers.{kind}"), loss) for n in names]
+            ours, *theirs = (batch * speed for speed in race([entry, *peers], rounds=4))
+        listed = "; ".join(f"{n} {speed:,.0f}" for n, speed in zip(names, theirs, strict=True))
+        print(f"{title:<32}{ours:>9,.0f}{ours / max(theirs):>7.1f}×   {listed}", flush=True)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench.workloads import WORKLOADS, steps_a_second
+from bench.workloads import WORKLOADS, race
 from fogwalk.publish.cache import cached
 from fogwalk.publish.files import read
 from fogwalk.publish.tools import find, run
@@ -49,6 +49,20 @@ class InPage:
         return self.entry.evaluate("(entry) => entry.loss()")
 
 
+class OursInPage:
+    """Timed from here too. `code` makes the entry."""
+
+    def __init__(self, python, code):
+        self.python = python
+        python(f"ours = {code}")
+
+    def train(self, steps):
+        self.python(f"ours.train({steps}); None")
+
+    def loss(self):
+        return self.python("ours.loss()")
+
+
 @contextmanager
 def page_with_peers(browser, site_dir):
     """A page with the peers loaded, and a function that runs Python in it."""
@@ -64,11 +78,12 @@ def page_with_peers(browser, site_dir):
 
 
 def measure(browser, site_dir):
-    with page_with_peers(browser, site_dir) as (page, python):
-        heads = "".join(f"{name:>11}" for name in ("fit", *PEERS, "ratio"))
-        print(f"{'Steps a second, in the browser':<32}{heads}")
-        for name, work in WORKLOADS.items():
-            ours = python(f"steps_a_second(Fit(WORKLOADS[{name!r}]), seconds=2)")
-            theirs = [steps_a_second(InPage(page, peer, work)) for peer in PEERS]
-            speeds = "".join(f"{speed:>11,.{int(speed < 100)}f}" for speed in (ours, *theirs))
-            print(f"{name:<32}{speeds}{ours / max(theirs):>10.1f}×", flush=True)
+    heads = "".join(f"{name:>11}" for name in ("fit", *PEERS, "ratio"))
+    print(f"{'Steps a second, in the browser':<32}{heads}", flush=True)
+    for name, work in WORKLOADS.items():
+        with page_with_peers(browser, site_dir) as (page, python):
+            fit = OursInPage(python, f"Fit(WORKLOADS[{name!r}])")
+            fit.seconds = 2  # since each of its runs compiles, and no peer's does
+            ours, *theirs = race([fit, *(InPage(page, peer, work) for peer in PEERS)], 0.4, 3)
+        speeds = "".join(f"{speed:>11,.{int(speed < 100)}f}" for speed in (ours, *theirs))
+        print(f"{name:<32}{speeds}{ours / max(theirs):>10.1f}×", flush=True)

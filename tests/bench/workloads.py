@@ -1,6 +1,7 @@
 """The training jobs, and our own entry. This file also runs in the browser, so it stands alone."""
 
 import time
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -70,18 +71,35 @@ class Fit:
         return fit(self.model, self.points, standing, 1, self.scoring)[0]
 
 
-def steps_a_second(entry, seconds=1.0, rounds=3):
-    """The median of several runs of about `seconds`, after warming up. The loss must fall."""
+def timings(entry, seconds):
+    """Steps a second, for one run after another. The first comes after warming up."""
 
     def timed(steps):
         started = time.perf_counter()
         entry.train(steps)
         return time.perf_counter() - started
 
-    before, steps = entry.loss(), 1
+    steps = 1
     timed(1)
     while (took := timed(steps)) < seconds:
         steps = int(steps * min(10, 1.2 * seconds / max(took, 1e-4))) + 1
-    speeds = sorted(steps / timed(steps) for _ in range(rounds))
-    assert entry.loss() < before, f"The loss did not fall from {before}."
-    return speeds[rounds // 2]
+    yield steps / took
+    while True:
+        yield steps / timed(steps)
+
+
+def race(entries, seconds=0.5, rounds=5):
+    """Each entry's best steps a second. They take turns, so a slow spell cannot fall on just one.
+
+    A run lasts about `seconds`, unless the entry has its own. Each one's loss must fall.
+    """
+    losses = [entry.loss() for entry in entries]
+    turns = zip(*(timings(e, getattr(e, "seconds", seconds)) for e in entries), strict=True)
+    speeds = list(islice(turns, rounds))
+    for entry, before in zip(entries, losses, strict=True):
+        assert entry.loss() < before, f"The loss did not fall from {before}."
+    return [max(own) for own in zip(*speeds, strict=True)]
+
+
+def steps_a_second(entry, seconds=1.0, rounds=4):
+    return race([entry], seconds, rounds)[0]
