@@ -317,7 +317,7 @@ def race(steps):
     points = examples(letters.encode(plays()[:50_000]), 64)
     models = {
         "the student's": (GPT(len(letters), 64, 64, 2, 4, random.Random(0)), loss),
-        "ours": (fogwalk.GPT(letters), fogwalk.cross_entropy),
+        "ours": (fogwalk.GPT(letters, 64, 64, 2, 4), fogwalk.cross_entropy),
     }
     trainers = {
         name: Trainer(model, points, Adam(model.parameters(), 0.003), its_loss, 16)

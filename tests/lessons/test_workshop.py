@@ -5,6 +5,7 @@ import json
 import pytest
 
 from fogwalk.lessons.workshop import record
+from fogwalk.lessons.workshop.checks import head
 from fogwalk.lessons.workshop.page import make_page
 from fogwalk.lessons.workshop.steps import MARKED, STEPS
 from fogwalk.portfolio import marking, marks
@@ -158,6 +159,37 @@ def test_marking_trusts_no_verdict_and_one_mistake_costs_one_mark():
     assert row["Notes"].startswith("Step 6: The mask leaks")
 
 
+@pytest.mark.parametrize("outcome", ["''", "[]", "[0.0] * 4", "[float('nan')] * 4"])
+def test_code_that_announces_its_own_pass_fails(outcome):
+    announcing = f"""import json, sys
+print(json.dumps(["value", {outcome}]), file=sys.__stdout__)"""
+    [row] = marked(handed_in("A", {"value": announcing}))
+    assert verdicts_in(row)[0] == "failed" and marking.DIFFERENT in row["Notes"]
+
+
+def test_code_that_silences_its_check_fails(monkeypatch):
+    monkeypatch.setattr(head, "judge", head.judge)
+    monkeypatch.setattr(head, "demand", head.demand)  # put back afterwards, as no worker is ended
+    silencing = f"{LEAKY}\nimport {head.__name__} as ours\nours.judge = ours.demand = print"
+    rows = marked(handed_in("A", {"head": silencing}), handed_in("B", {"head": OURS["head"]}))
+    assert [verdicts_in(row)[5] for row in rows] == ["failed", "passed"]
+    assert marking.DIFFERENT in rows[0]["Notes"]
+
+
+def test_a_worker_is_not_given_our_version_of_a_step_that_it_marks():
+    host, scripts = InlineHost(data=answers.build()), []
+    host.run_code = lambda *job, run=host.run_code: scripts.append(job[0].code) or run(*job)
+    [row] = saved(marks_page(host, handed_in("A", {"value": "x = 1", "tokenizer": "x = 1"})))
+    key, student = scripts
+    assert row["Passed"] == "0" and "sorted(set(text))" in key
+    assert "sorted(set(text))" not in student and "reversed(history)" not in student
+
+
+def test_marking_with_no_answers_says_what_that_costs():
+    page = marks_page(InlineHost(data=answers.WITHHELD), handed_in("A", {"value": OURS["value"]}))
+    assert saved(page)[0]["Passed"] == "1" and "no answers" in page.figures["marks"].status()
+
+
 def test_a_bad_file_costs_only_its_own_row():
     good = handed_in("A", {"value": OURS["value"]})
     leaving = handed_in("B", {"value": "import sys\nsys.exit()", "tokenizer": OURS["tokenizer"]})
@@ -199,16 +231,22 @@ class SlowHost(Host):
     def says(self, *line):
         self.workers[0](json.dumps(["printed", f"{json.dumps(line)}\n"]))
 
+    def gives_the_key(self):
+        for key in OURS:
+            self.says(key, None)
+            self.says(key, [0.5])
+
 
 def test_a_step_that_never_ends_is_failed_and_the_rest_go_on():
     file = handed_in("A", {"value": "while True: pass", "neuron": OURS["neuron"]})
     page = marks_page(host := SlowHost(), file)
+    host.gives_the_key()
     host.says("value", None)
     page.act("marks.save")
     assert "still being marked" in page.figures["marks"].problem
     host.alarms[0]()
     host.says("neuron", None)
-    host.says("neuron", "")
+    host.says("neuron", [0.5])
     [row] = saved(page)
     assert verdicts_in(row)[:2] == ["failed", "passed"] and "after 15 seconds" in row["Notes"]
     assert not host.workers and not host.alarms

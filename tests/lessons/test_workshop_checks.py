@@ -4,6 +4,7 @@ import pytest
 
 from fogwalk.cells import results
 from fogwalk.cells.example import Mistake
+from fogwalk.lessons.workshop.exam import Exam
 from fogwalk.lessons.workshop.steps import MARKED, STEPS, built_on
 from harness.workshop import MISTAKES, OURS, RIGHT, changed
 
@@ -18,6 +19,10 @@ def names_after(key, code):
 
 def check(key, code):
     return resolve_name(STEPS[key].example.check)(names_after(key, code))
+
+
+def numbers(key, code, seed="first"):
+    return getattr(Exam(names_after(key, code), seed), key)()
 
 
 def each(table):
@@ -48,4 +53,11 @@ def test_each_mistake_gets_its_own_hint(key, mistake):
 
 @pytest.mark.parametrize(("key", "swaps"), each(RIGHT))
 def test_other_right_answers_pass(key, swaps):
-    assert isinstance(check(key, changed(key, *swaps)), str)
+    code = changed(key, *swaps)
+    assert isinstance(check(key, code), str)
+    assert numbers(key, code) == pytest.approx(numbers(key, OURS[key]), rel=1e-3, abs=1e-4)
+
+
+@pytest.mark.parametrize("key", OURS)
+def test_the_exam_has_other_answers_each_time(key):
+    assert numbers(key, OURS[key]) != pytest.approx(numbers(key, OURS[key], "next"), abs=0.01)

@@ -12,9 +12,13 @@ from ..ui.host import Host, Upload
 from ..ui.markup import Html, tag
 from ..ui.numbers import counted
 from ..ui.refusal import Refusal
-from .marking import Marking
+from .marking import Key, Marking
 
 MOST_WORKERS = 4
+NO_ANSWERS = (
+    " This copy of the site has no answers, so one mistake can fail the steps after it too, and "
+    "code could fool its check. For marks that count, use a copy that has them."
+)
 SIGNS = {PASSED: "✓", BORROWED: "↓", FAILED: "✗", NOT_TRIED: "–"}
 
 
@@ -24,6 +28,7 @@ class Marks(Figure):
     def __init__(self, host: Host) -> None:
         self.host = host
         self.rows: list[Marking] = []
+        self.key: Key | None = None
 
     def receive(self, name: str, content: bytes) -> None:
         self.ours: dict[str, str] = json.loads(content)
@@ -31,15 +36,18 @@ class Marks(Figure):
     @action
     def add(self, file: Upload) -> None:
         self.rows.append(Marking(self.host, file, self.move_on))
+        if not self.key or (self.key.done and not self.key.is_whole):
+            self.key = Key(self.host, self.ours, self.move_on)
+            self.key.carry_on()
         self.move_on()
 
     def move_on(self) -> None:
         self.touch()
         busy = sum(row.begun and not row.done for row in self.rows)
         row = next((row for row in self.rows if not row.begun), None)
-        if row and busy < min(self.host.core_count, MOST_WORKERS):
+        if row and self.key and self.key.done and busy < min(self.host.core_count, MOST_WORKERS):
             row.begun = True
-            self.host.spawn(row.begin(self.ours))
+            self.host.spawn(row.begin(self.key))
 
     @action
     def save(self) -> None:
@@ -65,7 +73,7 @@ class Marks(Figure):
         done, files = sum(row.done for row in self.rows), counted(len(self.rows), "file")
         if done < len(self.rows):
             return f"Marking… {done} of {files} done."
-        return f"Marked {files}." if done else ""
+        return f"Marked {files}.{'' if self.ours else NO_ANSWERS}" if done else ""
 
     @view
     def table(self) -> Html:

@@ -9,26 +9,20 @@ from pkgutil import resolve_name
 from types import ModuleType
 
 from ...cells.running import evaluate
+from .exam import Exam
 from .step import Step
-from .steps import MARKED, built_on
+from .steps import STEPS, built_on
 
 
-async def examine(
-    theirs: Mapping[str, str], settled: Mapping[str, str], ours: Mapping[str, str]
-) -> None:
-    """`settled` is the code to build on, for each step that is not to be checked.
-
-    Ours stands in for a step that fails, so that one mistake costs one mark.
-    """
-    in_use = {**settled}
-    for step in (step for step in MARKED if step.key in theirs):
-        print(json.dumps([step.key, None]))
-        fault = await fault_in(step, in_use | {step.key: theirs[step.key]})
-        in_use[step.key] = ours.get(step.key, theirs[step.key]) if fault else theirs[step.key]
-        print(json.dumps([step.key, fault[:100]]))
+async def examine(keys: list[str], codes: Mapping[str, str], seed: str) -> None:
+    """`codes` has these steps, and all that they build on."""
+    for key in keys:
+        print(json.dumps([key, None]))
+        print(json.dumps([key, await outcome(STEPS[key], codes, seed)]))
 
 
-async def fault_in(step: Step, codes: Mapping[str, str]) -> str:
+async def outcome(step: Step, codes: Mapping[str, str], seed: str) -> str | list[float]:
+    """What is wrong with it, or else its numbers in the exam."""
     check = resolve_name(step.example.check)
     module = sys.modules["handed_in"] = ModuleType("handed_in")
     try:
@@ -36,6 +30,6 @@ async def fault_in(step: Step, codes: Mapping[str, str]) -> str:
             for each in *built_on(step), step:
                 await evaluate(codes[each.key], vars(module))
             check(vars(module))
+            return [round(float(x), 5) for x in getattr(Exam(vars(module), seed), step.key)()]
     except BaseException as error:
-        return str(error) or type(error).__name__
-    return ""
+        return str(error)[:100] or type(error).__name__
