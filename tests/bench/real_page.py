@@ -1,6 +1,11 @@
-"""Part 6 on the real page, with the real model: its waits, its speed and its frames a second."""
+"""Part 6 on the real page, with the real model: its waits, its speed and its frames a second.
 
+With FOGWALK_MINUTES set, it then chats for that long, and prints the memory in use.
+"""
+
+import os
 import shutil
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -11,6 +16,11 @@ from fogwalk.publish import model, output
 from harness.figures import Figure
 from harness.hosting import serve
 from harness.pages import reload
+
+INSTRUMENTS = "memory", "shots", "invention", "map", "heads", "journey", "swap", "prejudice"
+LIVE = "[role=status]:has-text('on your device')"
+NOTES = "The fog lay on the river, and the ferry did not sail until the bell had rung. " * 25
+TURNS_TO_A_CHAT = 8  # of which the last few are past the 2,048 tokens that it holds
 
 # Presses Send, and Stop after so many tokens. Gives when each thing showed, in milliseconds.
 CHAT = """async (most) => {
@@ -32,10 +42,10 @@ CHAT = """async (most) => {
 }"""
 
 
-def seconds_to(page, button, done):
+def seconds_to(within, button, done):
     start = perf_counter()
-    page.get_by_role("button", name=button, exact=True).click()
-    page.locator(done).wait_for(state="attached", timeout=600_000)
+    within.get_by_role("button", name=button, exact=True).click()
+    within.locator(done).wait_for(state="attached", timeout=600_000)
     return perf_counter() - start
 
 
@@ -45,25 +55,54 @@ def measure(browser, site_dir):
         for name, content in model.build().items():
             output.replace(site / name, content)
         with serve(site) as url, opened(browser, url + "real.html") as page:
-            report(page)
+            report(page, int(os.environ.get("FOGWALK_MINUTES", 0)))
 
 
-def report(page):
-    load = "Load the model", "html[data-model=ready]"
-    before = megabytes(renderers(page.context.browser))
-    rows = {"download from loopback and open, s": seconds_to(page, *load)}
-    rows["added to the tab, MB"] = megabytes(renderers(page.context.browser)) - before
-    reload(page)
-    page.wait_for_timeout(3000)  # while a reader finds the button
-    rows["ready from the stored copy, s"] = seconds_to(page, *load)
+def report(page, minutes):
+    def resident():
+        page.request_gc()
+        return megabytes(renderers(page.context.browser))
+
+    def show(name, number):
+        print(f"{name:<42}{number:>8.1f}", flush=True)
+
+    print("Part 6")
+    load, before = ("Load the model", "html[data-model=ready]"), resident()
+    show("download from loopback and open, s", seconds_to(page, *load))
+    show("added to the tab, MB", resident() - before)
     chat = Figure(page, "#chat")
     chat.press("New chat")
     chat.control("textbox", "Message").fill("Tell me a long story.")
     page.wait_for_timeout(1000)
     names = "first word, ms", "tokens a second", "frames a second", "Stop shows, ms"
-    rows |= zip(names, page.evaluate(CHAT, 150), strict=True)
-    tuned = "#tune [role=status]:has-text('on your device')"
-    rows["tuning, with both replies, s"] = seconds_to(page, "Tune", tuned)
-    print("Part 6")
-    for name, number in rows.items():
-        print(f"{name:<38}{number:>8.1f}")
+    for row in zip(names, page.evaluate(CHAT, 150), strict=True):
+        show(*row)
+    seconds = sum(seconds_to(page.locator(f"#{name}"), "Ask", LIVE) for name in INSTRUMENTS)
+    show("asking every instrument once, s", seconds)
+    show("added by then, MB", resident() - before)
+    show("tuning, with both replies, s", seconds_to(page.locator("#tune"), "Tune", LIVE))
+    show("added by then, MB", resident() - before)
+    for minute, turns, dropping in chatting(chat, minutes):
+        name = f"minute {minute}: {turns} turns, {dropping} past its limit"
+        show(f"{name}, MB", resident() - before)
+    reload(page)
+    page.wait_for_timeout(3000)  # while a reader finds the button
+    show("ready from the stored copy, s", seconds_to(page, *load))
+
+
+def chatting(chat, minutes):
+    """After each minute: the turns so far, and those for which older ones had to be dropped."""
+    began, minute, dropping = perf_counter(), 1, 0
+    for turn in count(1):
+        if minute > minutes:
+            return
+        chat.control("textbox", "Message").fill(f"Day {turn}. {NOTES}Go on with this story.")
+        chat.press("Send")
+        chat.says("Working")
+        chat.root.locator(LIVE).wait_for(timeout=600_000)
+        dropping += "not shown the oldest" in chat.root.get_by_role("status").inner_text()
+        if turn % TURNS_TO_A_CHAT == 0:
+            chat.press("New chat")
+        if perf_counter() - began > 60 * minute:
+            yield minute, turn, dropping
+            minute += 1

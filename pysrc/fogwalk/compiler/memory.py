@@ -26,10 +26,7 @@ class Memory:
             for place, (start, end) in enumerate(self.free):
                 if size <= end - start:
                     self.free[place : place + 1] = [(start + size, end)] * (start + size < end)
-                    for at in range(
-                        start, min(start + size, self.pages * PAGE_BYTES), ZEROS_AT_ONCE
-                    ):
-                        self.write(at, bytes(min(ZEROS_AT_ONCE, start + size - at)))
+                    self._wipe(start, min(start + size, self.pages * PAGE_BYTES))
                     return start
             if self.size + size > MOST_BYTES:
                 raise ValueError(TOO_LARGE)
@@ -50,6 +47,12 @@ class Memory:
             self.heap.grow_to(pages)
             self.pages = pages
         return self.heap
+
+    def _wipe(self, start: int, end: int) -> None:
+        for at in range(start, end, ZEROS_AT_ONCE):
+            zeros = bytes(min(ZEROS_AT_ONCE, end - at))
+            if self.read(at, len(zeros)) != zeros:  # a page costs nothing until it is written
+                self.write(at, zeros)
 
     def _take_back(self) -> None:
         if not self.released:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import pytest
 
@@ -57,6 +58,43 @@ def test_a_chat_outlives_a_reload_and_new_chat(visit):
     assert visit.chat.all_turns == turns
 
 
+def test_a_reply_in_progress_outlives_a_double_click_another_tab_and_leaving(visit):
+    visit.type("chat/message", "Hello")
+    visit.act("chat.send")
+    visit.act("chat.send")
+    visit.worker.work(4)
+    visit.store.put("chat", json.dumps({"version": 1, "turns": [said("user", "Other")]}))
+    visit.page.hear("chat")
+    assert visit.chat.is_busy and not visit.chat.alert() and len(visit.chat.all_turns) == 2
+    visit.page.leave()
+    assert Visit(store=visit.store).chat.turns == visit.chat.all_turns
+
+
+def test_no_button_changes_its_job_under_a_double_click(visit):
+    def actions(markup):
+        return re.findall(r'data-action="(.*?)"', markup)
+
+    for figure, verb in (visit.map, "map.run"), (visit.tune, "tune.tune"):
+        before = actions(figure.controls())
+        visit.act(verb)
+        assert figure.is_busy and actions(figure.controls()) == before
+    visit.loader.stored = "whole"
+    before = actions(visit.loader.buttons())
+    visit.model.state = "off"
+    assert actions(visit.loader.buttons()) == before
+
+
+def test_tuning_that_was_stopped_gives_its_memory_back(visit):
+    server, sizes, held = visit.worker.server, [], []
+    for _ in range(3):
+        held.append(
+            server.answer(0, json.dumps(["tune", [[said("user", "a"), said("assistant", "b")]]]))
+        )
+        next(filter(None, held[-1]))
+        sizes.append(server.lab.llama.embeddings.data.memory.size)
+    assert sizes[2] == sizes[0]
+
+
 def test_a_message_too_long_for_the_context_goes_back_in_its_box(visit):
     visit.type("chat/message", long := "q7" * 3000)
     visit.do("chat.send")
@@ -102,6 +140,14 @@ def test_the_instruments_agree_with_the_model(visit):
     _, at_the_start, *_, at_the_end = lab.swap("a 1 b", "a 2 b")
     lent = max(llama.chances(encode("a 2 b")))
     assert [at_the_start[0], at_the_end[1]] == pytest.approx([lent, lent], abs=0.002)
+    whole, last, *_ = lab.journey("a fog")
+    for heads, shares in zip(last["lookups"], whole["shares"], strict=True):
+        for (matches, (product, *_)), rows in zip(heads, shares, strict=True):
+            powers = [math.exp(match) for match in matches]
+            assert [100 * x / sum(powers) for x in powers] == pytest.approx(rows[-1], abs=1)
+            assert product / llama.head_size**0.5 == pytest.approx(max(matches), abs=0.01)
+    scores = llama(encode("a fog")).tolist()[-1]
+    assert last["score"][0] == pytest.approx(max(scores), abs=0.02)
     [[*cut]], *_ = lab.nearest("fog")
     assert "".join(cut) == " fog"
 
@@ -138,6 +184,12 @@ def test_a_patch_is_tuned_kept_switched_and_saved(visit):
     visit.do("tune.tune")
     losses, (plain, patched) = visit.tune.tuning.items, visit.tune.answers
     assert len(losses) == 20 and losses[-1] < losses[0] and plain.items != patched.items
+    visit.act("tune.tune")
+    visit.act("tune.run")
+    visit.worker.work(3)
+    assert len(visit.tune.tuning.items) > 0 and visit.tune.is_busy
+    visit.do("tune.stop")
+    assert visit.tune.tuning.items == losses  # of the patch that is still in use
     visit.do("tune.switch", True)
     visit = visit.reloaded()
     visit.do("loader.load")

@@ -1,5 +1,7 @@
 """Part 6 before the model is loaded. tests/peers/test_real_page.py reproduces the recording."""
 
+import re
+
 import pytest
 
 from fogwalk.cells.example import Mistake
@@ -7,6 +9,7 @@ from fogwalk.lessons.real.examples import COPYING, PATCH
 from fogwalk.lessons.real.exercises import check_copying
 from fogwalk.lessons.real.figures.instrument import Instrument
 from fogwalk.lessons.real.figures.parts import text_of
+from harness.controls import words
 from harness.real import Visit
 
 
@@ -111,6 +114,16 @@ def test_every_stage_of_the_folded_picture_opens(visit):
             visit.act("journey.ring", place)
             assert visit.journey.result().count('class="band is-') == 4
     assert "Blocks 1 to 29, folded away" in visit.text("journey.result")
+
+
+@pytest.mark.parametrize("stage", ["lookup 23 4", "lookup 0 8", "die 0"])
+def test_the_sums_of_the_picture_can_be_checked_by_hand(visit, stage):
+    visit.act("journey.open", stage)
+    till = re.search(r'class="till".*?</table>', visit.journey.result())[0].replace("−", "-")
+    lines = [re.findall(r"-?\d+\.\d{3}", words(line, " ")) for line in till.split("<tr")]
+    *terms, [rest], [total] = [list(map(float, line)) for line in lines if line]
+    assert len(terms) == 4 and all(round(x * y, 3) == product for x, y, product in terms)
+    assert sum(product for *_, product in terms) + rest == pytest.approx(total)
 
 
 def test_the_cells_patch_needs_a_rank_of_two():

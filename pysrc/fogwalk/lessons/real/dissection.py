@@ -3,9 +3,13 @@
 import math
 from array import array
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
+from operator import mul
 from typing import Any
 
 from ...draw.whole_model import NUMBERS_DRAWN
+from ...draw.workings import PLACES, TERMS_SHOWN
+from ...engine import Value
 from ...language.die import Die
 from ...language.llama import Llama
 from ...language.stages import Stages
@@ -33,16 +37,43 @@ def percents(shares: Any) -> list[list[list[int]]]:
     ]
 
 
+def in_brief(first: Sequence[float], second: Sequence[float]) -> list[Any]:
+    """A dot product, and its largest terms: each as its place and its two factors."""
+    products = list(map(mul, first, second))
+    largest = nlargest(TERMS_SHOWN, range(len(products)), key=lambda n: abs(products[n]))
+    terms = [(n, round(first[n], PLACES), round(second[n], PLACES)) for n in largest]
+    return [round(math.fsum(products), PLACES), *terms]
+
+
+def lookups(seen: dict[str, Any], block: int, place: int) -> list[Any]:
+    """For each head: the token's match with every key so far, and the sum behind the best."""
+    queries, keys, found = seen[f"{block}.queries"], seen[f"{block}.keys"], []
+    (heads, count, size), groups = queries.shape, len(keys)
+    for head in range(heads):
+        query, first = row_of(queries, head * count + place), head * groups // heads * count
+        its_keys = [row_of(keys, first + n) for n in range(place + 1)]
+        matches = [round(math.fsum(map(mul, query, key)) / size**0.5, 2) for key in its_keys]
+        found.append([matches, in_brief(query, its_keys[matches.index(max(matches))])])
+    return found
+
+
+def around_network(seen: dict[str, Any], block: int, place: int) -> "list[array[float]]":
+    return [row_of(seen[f"{block}.after {half}"], place) for half in ("lookup", "network")]
+
+
+def largest_change(before: Sequence[float], after: Sequence[float]) -> list[float]:
+    n = max(range(len(before)), key=lambda n: abs(after[n] - before[n]))
+    return [n, round(before[n], PLACES), round(after[n], PLACES)]
+
+
 class Dissection:
     def __init__(self, llama: Llama) -> None:
         self.llama, self.tokenizer, self.blocks = llama, llama.tokenizer, range(len(llama.blocks))
         halves = ("after lookup", "after network")
         self.stream = ["start", *(f"{n}.{half}" for n in self.blocks for half in halves)]
         self.between = self.stream[::2]  # the start, and the end of each block
-        only = [
-            *self.stream,
-            *(f"{n}.{name}" for n in self.blocks for name in ("shares", "network")),
-        ]
+        lookups = (f"{n}.{name}" for n in self.blocks for name in ("queries", "keys", "shares"))
+        only = [*self.stream, *lookups]
         self.stages = Stages(llama, only, length=MOST_TOKENS, changing=self.between)
 
     def read(self, tokens: Sequence[int], **changes: Any) -> dict[str, Any]:
@@ -83,14 +114,15 @@ class Dissection:
 
         def added(block: int, place: int) -> float:
             """As a share of the vector, which grows a hundredfold on its way."""
-            whole = math.hypot(*row_of(seen[f"{block}.after network"], place))
-            return round(math.hypot(*row_of(seen[f"{block}.network"], place)) / whole, 2)
+            before, after = around_network(seen, block, place)
+            return round(math.dist(before, after) / math.hypot(*after), 2)
 
         yield {
             "tokens": self.texts(tokens),
             "first": start_of(self.stream[0]),
             "last": start_of(self.stream[-1]),
             "shares": [percents(seen[f"{n}.shares"]) for n in self.blocks],
+            "sizes": [self.llama.width, self.llama.head_size],
             "added": [[added(n, place) for place in places] for n in self.blocks],
         }
         for place in reversed(places):
@@ -100,7 +132,16 @@ class Dissection:
                 "guesses": [faces(self.tokenizer, die, 1)[0] for die in guesses],
                 "answer": [float(f"{die.chances[answer]:.2g}") for die in guesses],
                 "die": faces(self.tokenizer, guesses[-1], 6),
+                "lookups": [lookups(seen, n, place) for n in self.blocks],
+                "networks": [largest_change(*around_network(seen, n, place)) for n in self.blocks],
+                "score": self.score(row_of(seen[self.stream[-1]], place), answer),
             }
+
+    def score(self, row: "array[float]", token: int) -> list[Any]:
+        llama = self.llama
+        table = llama.embeddings if llama.unembeddings is None else llama.unembeddings
+        levelled = llama.before_scores(Value(row.tolist()))
+        return in_brief(levelled.tolist(), table[[token]].tolist()[0])
 
     def swap(self, tokens: Sequence[int], others: Sequence[int]) -> Iterator[Any]:
         """After each block: the other text's answer's chance, if one vector is taken from there."""

@@ -16,6 +16,7 @@ from typing import Any
 
 from ...language import folders, patches, rounded_file
 from ...language.llama import Llama
+from ...language.reading import READERS
 from ...language.tuning import Tuning, example_of
 from ...ui.refusal import quoted
 from .dissection import Dissection, faces
@@ -32,7 +33,7 @@ LONGEST_CHAT = 96  # tokens to tune on, each of which takes 1.4 MB
 def opened(folder: Path) -> Llama:
     """The site's own model, which is already rounded, or a folder from Hugging Face."""
     if not (folder / ROUNDED).exists():
-        return Llama.load(folder, cache=False)
+        return Llama.load(folder, bits=8, cache=False)
     unpacker = rounded_file.Unpacker(kind=Llama)
     with (folder / ROUNDED).open("rb") as file:
         while piece := file.read(rounded_file.PIECE):
@@ -153,7 +154,8 @@ class Lab:
                     f"{quoted(chat[0]['content'])} and its reply make {length} tokens, with the "
                     f"hidden text. There is room here for {LONGEST_CHAT}, so shorten them."
                 )
-        vars(self).pop("dissection", None)  # tuning can use its memory
+        vars(self).pop("dissection", None)  # tuning can use its memory, and the KV cache's
+        READERS.pop(self.llama, None)
         gc.collect()
         tuning = Tuning(self.llama, chats)
         while not tuning.prepare():

@@ -14,7 +14,7 @@ from ....ui.refusal import Refusal, quoted
 from ....ui.work import Label
 from ..model import Answer, Model
 from .instrument import provenance
-from .parts import Message, die, said, speech, text_of
+from .parts import Message, die, go_and_stop, said, speech, text_of
 from .tailor import Tailor
 
 BOX, EXAMPLE = "chat/message", "Why is the sky blue?"
@@ -29,7 +29,7 @@ class Chat(Figure):
         self.turns: list[Message] = []  # all but a reply that is still the `latest`
         self.latest: Answer | None = None
         self.ringed: int | None = None
-        self.is_cleared = False
+        self.is_cleared = self.is_patched = False
 
     async def get_ready(self) -> None:
         self.example = self.model.ask(self.request([said("user", EXAMPLE)], False), self.notice)
@@ -56,7 +56,11 @@ class Chat(Figure):
         return bool(self.latest and not self.latest.is_done)
 
     def keep(self) -> object:
-        return {"version": 1, "turns": self.turns if self.is_busy else self.all_turns}
+        return {"version": 1, "turns": self.all_turns}
+
+    def is_worth_saving(self) -> bool:
+        """Not for each token of a reply."""
+        return not self.is_busy or len(self.items) < 2
 
     def restore(self, kept: Any) -> None:
         turns = [said(str(turn["role"]), str(turn["content"])) for turn in kept["turns"]]
@@ -79,6 +83,7 @@ class Chat(Figure):
             self.problem, self.latest = self.latest.problem, None
             message = self.turns.pop()["content"]
             self.host.store.put(BOX, message + self.host.store.typed(BOX, ""))
+        self.training = self.is_busy  # so that another tab cannot cut a reply short
         self.touch(Redraw.ITSELF if self.is_busy else Redraw.GROUP)
 
     @action
@@ -87,15 +92,17 @@ class Chat(Figure):
         if not self.model.is_ready:
             is_off = self.model.state == "off"
             raise Refusal("Load the model first." if is_off else "The model is still loading.")
+        if not message and self.is_busy:  # the second half of a double click
+            return
         if not message:
             raise Refusal("Type a message first.")
         if len(message) > MOST_LETTERS:
             raise Refusal(f"That is more than it can hold. Keep under {MOST_LETTERS:,} letters.")
-        is_patched = self.tailor.dress()
+        self.is_patched = self.tailor.dress()
         self.halt()
         self.turns, self.latest, self.ringed = [*self.all_turns, said("user", message)], None, None
         self.host.store.put(BOX, None)
-        self.latest = self.model.ask(self.request(self.turns, is_patched), self.notice)
+        self.latest = self.model.ask(self.request(self.turns, self.is_patched), self.notice)
         self.notice()
 
     @action
@@ -127,8 +134,7 @@ class Chat(Figure):
     @view
     def buttons(self) -> Html:
         return join(
-            button("Send", "chat.send", class_="primary"),
-            button("Stop", "chat.stop", aria_disabled=not self.is_busy),
+            go_and_stop("Send", "chat.send", self.is_busy),
             button("New chat", "chat.new"),
         )
 
@@ -189,8 +195,8 @@ class Chat(Figure):
             )
         if len(self.items) > LONGEST_REPLY:
             notes.append(f" A reply is cut off at {LONGEST_REPLY} tokens.")
-        if self.tailor.is_on:
-            notes.append(" Your patch from section 9 is switched on.")
+        if self.is_patched and answer is self.latest:
+            notes.append(" This reply is with your patch from section 9.")
         return join(provenance(self.model, [answer]), notes)
 
 

@@ -10,6 +10,7 @@ from ....ui.markup import Child, Html, join, tag
 from ....ui.refusal import Refusal, quoted
 from ....ui.work import Label
 from ..model import Answer, Model, Request
+from .parts import go_and_stop
 
 Texts = Sequence[str]
 MOST_LETTERS = 4000
@@ -98,9 +99,8 @@ class Instrument(Figure):
             button(name, f"{self.name}.choose", value=name, aria_pressed=tuple(texts) == typed)
             for name, texts in self.examples.items()
         ]
-        verb = "stop" if self.is_busy else "run"
-        go = button("Stop" if self.is_busy else "Ask", f"{self.name}.{verb}", class_="primary")
-        return join(go, tag("span", "Examples", class_="name"), examples)
+        listed = tag("div", tag("span", "Examples", class_="name"), examples, class_="row examples")
+        return join(go_and_stop("Ask", f"{self.name}.run", self.is_busy), listed)
 
     @drawing
     def result(self) -> Html:

@@ -3,13 +3,15 @@
 from types import MappingProxyType
 from typing import Any, cast
 
-from ....draw.tokens import chance_bars, chip, chips, percent, spoken
+from ....draw.tokens import chip, chips, percent, spoken
 from ....draw.whole_model import Block, Face, Kind, Ringed, Stage, WholeModel
+from ....draw.workings import Sum, addition, line, softmax_till, till
 from ....ui.controls import menu, readout
 from ....ui.figure import Redraw, action
 from ....ui.host import Host
 from ....ui.markup import Child, Html, tag
-from ....ui.numbers import brief
+from ....ui.numbers import brief, fixed
+from ....ui.tables import row
 from ..model import Model, Request
 from .instrument import Instrument, Texts
 from .parts import die
@@ -121,24 +123,31 @@ class Journey(Instrument):
         heading = "Its guess after each block. Press one to unfold that block."
         return (
             tag("div", tag("p", heading, class_="when"), chips(strip, "guesses")),
-            picture.draw(ringed, stage, self.working(picture, stage, ringed, token)),
+            picture.draw(ringed, stage, self.working(whole, stage, ringed, token)),
         )
 
-    def working(self, picture: Folded, stage: Stage, ringed: Ringed, token: Any) -> Child:
-        own = chip(picture.tokens[ringed.place])
+    def working(self, whole: Any, stage: Stage, ringed: Ringed, token: Any) -> Child:
+        texts, (width, head_size) = whole["tokens"], whole["sizes"]
+        own, answer = chip(texts[ringed.place]), chip(ringed.die[0].text)
         if stage.kind == "embed":
             return tag("p", own, " starts as its embedding. No place is added to it.")
         if stage.kind == "die":
-            return tag("p", "The die for what follows ", own), die(token["die"])
+            how = ": the last vector, levelled, times that token’s row of knobs."
+            lines = sum_lines(token["score"], width, "its score")
+            return (
+                tag("p", "Each token gets a score. Here is the one for ", answer, how),
+                till(("", "vector × knob", ""), *lines),
+                tag("p", "Softmax turns them all into the die for what follows ", own),
+                die(token["die"]),
+            )
         if stage.kind == "lookup":
-            heads = picture.blocks[stage.block].shares
-            names = {str(n): f"Head {n + 1}" for n in range(len(heads))}
-            chooser = menu("Head", f"{self.name}.choose_head", names, str(stage.head))
-            bars = chance_bars(heads[stage.head][ringed.place], picture.tokens.__getitem__)
-            return tag("p", chooser, " shares out the lookup of ", own, " like this."), bars
+            return self.lookup(token["lookups"][stage.block], stage.head, texts, head_size)
         before, after = token["answer"][2 * stage.block + 1 : 2 * stage.block + 3]
-        answer = chip(ringed.die[0].text)
+        n, *numbers = token["networks"][stage.block]
+        names = f"number {n + 1}", "+ the network’s", "goes on as"
         return (
+            tag("p", f"The network adds to all {width} numbers of ", own, ". This one moves most:"),
+            till((), *addition(names, *numbers)),
             tag("p", "In the end it picks ", answer, ". If it stopped here, that would get:"),
             tag(
                 "div",
@@ -147,6 +156,26 @@ class Journey(Instrument):
                 class_="readouts",
             ),
         )
+
+    def lookup(self, heads: list[Any], head: int, texts: list[str], size: int) -> Child:
+        names = {str(n): f"Head {n + 1}" for n in range(len(heads))}
+        chooser = menu("Head", f"{self.name}.choose_head", names, str(head))
+        matches, product = heads[head]
+        best, own = matches.index(max(matches)), chip(texts[len(matches) - 1])
+        scaled = row("the match", f"÷ √{size}", fixed(matches[best]))
+        return (
+            tag("p", chooser, " The query of ", own, " best fits the key of ", chip(texts[best])),
+            till(("", "query × key", ""), *sum_lines(product, size, "dot product"), scaled),
+            softmax_till(("key of", "match", "share"), [*map(chip, texts)], matches, every=False),
+        )
+
+
+def sum_lines(product: list[Any], size: int, name: str) -> list[Html]:
+    """Only its largest terms were sent, and a `Sum` gives all the rest one line."""
+    (total, *terms), first, second = product, [0.0] * size, [0.0] * size
+    for n, x, y in terms:
+        first[n], second[n] = x, y
+    return [*Sum(first, second, total).lines(every=False), line(name, total, "total")]
 
 
 def odds(name: str, chance: float) -> Html:

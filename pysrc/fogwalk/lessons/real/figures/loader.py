@@ -69,10 +69,12 @@ class Loader(Figure):
         load = button(
             "Load the model", "loader.load", class_="primary", aria_disabled=state != "off"
         )
-        stop = button("Unload it" if state == "ready" else "Stop loading", "loader.stop")
+        label = "Unload it" if state in ("off", "ready") else "Stop loading"
+        stop = button(label, "loader.stop", aria_disabled=state == "off")
         remove = button("Remove it from this browser", "loader.remove")
         can_remove = self.stored != "none" and state in ("off", "ready")
-        return join(load, stop if state != "off" else None, remove if can_remove else None)
+        has_stop = state != "off" or can_remove  # or Remove would slide under a double click
+        return join(load, stop if has_stop else None, remove if can_remove else None)
 
     @view
     def status(self) -> str:

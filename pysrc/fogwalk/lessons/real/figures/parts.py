@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ....draw.tokens import chance_bars
-from ....ui.markup import Child, Html, tag
+from ....ui.controls import button
+from ....ui.markup import Child, Html, join, tag
 
 Message = dict[str, str]
 
@@ -16,6 +17,12 @@ def said(role: str, content: str) -> Message:
 def text_of(reply: Sequence[Any]) -> str:
     """From the items of `Lab.reply`."""
     return "".join(text for text, _ in reply[1:])
+
+
+def go_and_stop(label: str, action: str, is_busy: bool) -> Html:
+    """Two buttons, since a double click on one that changed its job would undo itself."""
+    stop = button("Stop", f"{action.partition('.')[0]}.stop", aria_disabled=not is_busy)
+    return join(button(label, action, class_="primary"), stop)
 
 
 def speech(*text: Child, class_: str = "", **attributes: object) -> Html:

@@ -14,7 +14,7 @@ from ....ui.refusal import Refusal, quoted
 from ....ui.work import Card, Files, Label
 from ..model import STEPS, Answer, Model, Request
 from .instrument import Instrument, Texts, provenance
-from .parts import Message, replies, said
+from .parts import Message, go_and_stop, replies, said
 
 PIRATE = """\
 What is the capital of France?
@@ -43,6 +43,13 @@ def chats_in(text: str) -> list[list[Message]]:
         raise Refusal(f"Give at most {MOST_PAIRS} replies here. fogwalk tune takes any number.")
     pairs = zip(lines[::2], lines[1::2], strict=True)
     return [[said("user", question), said("assistant", reply)] for question, reply in pairs]
+
+
+def tuning_of(card: Card | None) -> Answer:
+    """The losses that led to a kept patch."""
+    answer = Answer([float(loss) for loss in card.label.extra or ()] if card else [])
+    answer.is_recorded = False
+    return answer
 
 
 class Tailor(Instrument):
@@ -80,9 +87,7 @@ class Tailor(Instrument):
     def take_up(self, card: Card | None, is_on: bool) -> None:
         if card != self.card:
             self.halt()
-            self.tuning, self.answers = Answer([]), []
-            self.tuning.is_recorded = False
-            self.tuning.items = [float(loss) for loss in card.label.extra or ()] if card else []
+            self.tuning, self.answers = tuning_of(card), []
         self.card, self.is_on = card, is_on and card is not None
 
     def patch(self) -> bytes:
@@ -114,6 +119,12 @@ class Tailor(Instrument):
         return not self.tuning.is_done or super().is_busy
 
     @action
+    def run(self) -> None:
+        if not self.training:  # asking would end the tuning
+            self.tuning.problem = ""
+            super().run()
+
+    @action
     def tune(self) -> None:
         if not self.model.is_ready:
             raise Refusal("Load the model first. The result below was recorded.")
@@ -124,8 +135,10 @@ class Tailor(Instrument):
         self.notice_tuning()
 
     def notice_tuning(self) -> None:
-        items = self.tuning.items
-        if items and isinstance(items[-1], str) and self.tuning.is_done:
+        items, self.training = self.tuning.items, not self.tuning.is_done
+        if self.tuning.is_cut_short and self.card:  # the earlier patch stays in use
+            self.tuning = tuning_of(self.card)
+        elif items and isinstance(items[-1], str) and self.tuning.is_done:
             self.keep_patch(b64decode(items.pop()))
             self.ask(self.tuned_on)
         self.notice()
@@ -149,9 +162,8 @@ class Tailor(Instrument):
 
     @view
     def controls(self) -> Html:
-        verb, label = ("stop", "Stop tuning") if self.is_busy else ("tune", "Tune")
         return join(
-            button(label, f"{self.name}.{verb}", class_="primary"),
+            go_and_stop("Tune", f"{self.name}.tune", self.is_busy),
             button("Ask", f"{self.name}.run", aria_disabled=self.is_busy or not self.card),
             button("Save the patch", f"{self.name}.download", aria_disabled=not self.card),
             checkbox("Use it in the chat", f"{self.name}.switch", self.is_on),
@@ -184,4 +196,6 @@ class Tailor(Instrument):
     def source(self) -> Html:
         if self.card and not self.answers and not self.is_busy:
             return join("Your patch is kept in My work. Press Ask to try it.")
-        return provenance(self.model, [self.tuning, *self.answers])
+        is_other = self.tuning.is_recorded and self.typed != self.first
+        stale = " It is for our own replies and question." * is_other
+        return join(provenance(self.model, [self.tuning, *self.answers]), stale)
