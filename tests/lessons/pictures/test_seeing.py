@@ -13,7 +13,7 @@ from fogwalk.lessons.pictures.doodles import MOST
 from fogwalk.lessons.pictures.probe import place_of_largest
 from fogwalk.lessons.pictures.scribbles import SHAPES, scribble
 from fogwalk.lessons.pictures.sliding import PHOTO_SIDE
-from harness.controls import upload
+from harness.controls import upload, words
 from harness.pictures import SITE, chalk, lesson, marks, share_fooled, trained, work
 
 RECORDED = json.loads((SITE / "pages/pictures/recorded.json").read_text("utf-8"))
@@ -70,6 +70,10 @@ def test_the_map_holds_the_sum_that_is_worked_beside_it(visit):
         sliding.row, sliding.column = divmod(place, SIDE)
         sums.append(sliding.weighted_sum)
     assert list(drawn) == pytest.approx([x / max(map(abs, sums)) for x in sums], abs=1e-5)
+    sliding.go_to(14, 7)
+    shown = map(float, words(sliding.numbers(), " ").split())
+    by_hand = sum(pixel * knob for pixel, knob in zip(shown, sliding.knobs, strict=True))
+    assert visit.readout("sum", sliding.total()) == pytest.approx(by_hand)
     visit.act("sliding.set_knob:0", "1e99")
     assert "between" in sliding.problem and sliding.knobs[0] == 1
 

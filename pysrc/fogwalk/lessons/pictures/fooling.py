@@ -124,8 +124,12 @@ class Fooling(Figure):
 
     @picture
     def change(self, palette: Palette) -> Pixels:
-        pairs, most = zip(*self.trick[:2], strict=True), MOST_CHANGE / 100
+        pairs, most = zip(*self.trick[:2], strict=True), (self.limit or 1) / 100
         return sheet(palette, array("f", [(new - old) / most for old, new in pairs]), look="signed")
+
+    @view
+    def magnified(self) -> str:
+        return f"drawn {100 / self.limit:.0f} times as strong" if self.limit else "none at all"
 
     @picture
     def changed(self, palette: Palette) -> Pixels:
@@ -135,7 +139,7 @@ class Fooling(Figure):
         digit = place_of_largest(chances)
         role = "yes" if digit == self.label else "loss"
         shown = tag("b", str(digit), class_=role, data_readout=name)
-        return join(shown, f" {percent(max(chances))} sure")
+        return join(shown, tag("small", f" {percent(max(chances))} sure"))
 
     @view
     def before(self) -> Html:

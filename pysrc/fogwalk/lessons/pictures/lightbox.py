@@ -50,7 +50,7 @@ def nth(numbers: "array[float]", index: int, size: int = PIXELS) -> "array[float
 def verdicts(read: Sequence[int], wanted: Sequence[int]) -> Html:
     """To go under a row of digits: what each was read as."""
     marks = [
-        tag("li", str(said)) if said == right else tag("li", f"✕ {said}", class_="loss")
+        tag("li", tag("span", str(said), class_=None if said == right else "missed"))
         for said, right in zip(read, wanted, strict=True)
     ]
     return tag("ol", marks, class_="captions")

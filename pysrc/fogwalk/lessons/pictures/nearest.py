@@ -70,9 +70,15 @@ class Nearest(Figure):
         return sheet(palette, ink or array("f", bytes(4 * COLUMNS * PIXELS)), COLUMNS, look="amber")
 
     @view
+    def waiting(self) -> str:
+        if self.film:
+            return "" if self.found else "Searching…"
+        return "This fills in once the denoiser above is trained, or paused."
+
+    @view
     def summary(self) -> str:
         if not self.found:
-            return "This fills in when the denoiser above has been trained, or paused."
+            return ""
         distances = [distance for distance, _ in self.found]
         drawn, real = fmean(distances[:COLUMNS]), fmean(distances[COLUMNS:])
         return (

@@ -22,7 +22,7 @@ from .probe import Probe
 from .window import Window
 
 PHOTO_SIDE, LARGEST_FILE, LARGEST_KNOB = 4 * SIDE, 50_000_000, 9
-SLIDING_SECONDS = 7
+SLIDING_SECONDS = 5
 READY_MADE: dict[str, list[float]] = {
     "Upright edges": [-1, 0, 1, -1, 0, 1, -1, 0, 1],
     "Level edges": [-1, -1, -1, 0, 0, 0, 1, 1, 1],
@@ -50,7 +50,8 @@ class Sliding(Window):
 
     @cached_property
     def ink(self) -> "array[float]":
-        return self.photo or self.album.ink([self.album.example(self.label, self.turn // 10)])
+        digit = self.album.ink([self.album.example(self.label, self.turn // 10)])
+        return self.photo or array("f", [round(pixel, 1) for pixel in digit])
 
     @property
     def subject(self) -> str:
@@ -111,7 +112,7 @@ class Sliding(Window):
 
     @action
     def slide(self) -> None:
-        self.playing, self.reached = not self.playing, 0.0
+        self.playing, self.reached = True, 0.0
 
     def tick(self, seconds: float, reduced_motion: bool) -> Redraw:
         self.reached += 1 if reduced_motion else seconds / SLIDING_SECONDS
@@ -156,13 +157,14 @@ class Sliding(Window):
 
     @property
     def weighted_sum(self) -> float:
-        return sum(pixel * knob for pixel, knob in zip(self.under, self.knobs, strict=True))
+        """Of the pixels as they are shown, so that it can be checked by hand."""
+        return sum(round(x, 1) * knob for x, knob in zip(self.under, self.knobs, strict=True))
 
     @view
     def total(self) -> Html:
-        total = round(self.weighted_sum, 1)
+        total = round(self.weighted_sum, 2)
         role = "above" if total > 0 else "below" if total < 0 else None
-        return tag("b", fixed(total, 1), class_=role, data_readout="sum")
+        return tag("b", fixed(total), class_=role, data_readout="sum")
 
     @view
     def summary(self) -> str:
@@ -170,5 +172,5 @@ class Sliding(Window):
         return (
             f"On the left is {self.subject}, and on the right the filter’s sum at each place. "
             f"The nine pixels under the filter are {under}. "
-            f"The sum is {fixed(self.weighted_sum, 1)}."
+            f"The sum is {fixed(self.weighted_sum)}."
         )
