@@ -66,6 +66,7 @@ def explain(error: BaseException, code: str) -> tuple[str, str]:
     else:
         message = "".join(TracebackException.from_exception(error).format_exception_only())
         message = re.sub(r" \(/\S+\.pyc?\)", "", message.strip())  # where a module is installed
+        message = re.sub(r"(?<=')/tmp/tmp\w+/", "", message)  # and the cell's own folder
 
     told, line = [], ""
     for number, function in list(dict.fromkeys(places))[-MOST_PLACES:]:

@@ -56,7 +56,7 @@ class Terms:
         found: dict[str, list[Mention]] = {term.id: [] for term in self.all}
         for entry, html in self.earlier:
             first: dict[str, Mention] = {}
-            here = Mention(entry.kind or entry.label, entry.title, entry.file)
+            here = Mention(entry.kind if entry.number else entry.label, entry.title, entry.file)
             for anchor, title, term in HEADING_OR_TERM.findall(html.decode()):
                 if term:
                     first.setdefault(term, here)

@@ -166,12 +166,13 @@ HEAD = Step(
     needs=("softmax", "embeddings"),
     brief="""
 Each token makes a query, a key and a value from its row. A `Dense` does that: it is a layer of
-your neurons, with no squash. Match every query against every key with `queries @ keys.T`, and
-divide by the square root of `size`, so that long lists do not give huge matches.
+your neurons, with no squash. `queries @ keys.T` is a table of matches: the dot product of every
+query with every key. Divide it by the square root of `size`, so that long lists do not give huge
+matches.
 
-No token may see a later one. Add a mask: a list of rows, with 0 where the column is at or
-before the row, and `-math.inf` after it. Your `softmax` then turns each row into shares, and
-`shares @ values` takes the mix.""",
+No token may see a later one. Add a mask: a list of `len(rows)` lists, each as long, with 0 where
+the column is at or before the row, and `-math.inf` after it. Your `softmax` then turns each row
+into shares, and `shares @ values` takes the mix.""",
     code="""\
 import math
 
@@ -228,8 +229,8 @@ NORM = Step(
     brief="""
 As layers add to a row, its numbers drift, and a rate that suited one layer blows up the next.
 Layer norm levels each row on its own. Take away the row’s mean. Its variance is then the mean
-of the squares. Divide by the square root of the variance plus `1e-5`, which saves a flat row
-from a division by zero.
+of the squares. Add `1e-5` to that, which saves a flat row from a division by zero, and divide the
+row by the total’s `.sqrt()`.
 
 Last, multiply by `self.gain` and add `self.bias`, so that training can choose another level.""",
     code="""\
@@ -386,7 +387,8 @@ tokenizer = Tokenizer(text)
 tokens = tokenizer.encode(text)
 cut = len(tokens) * 9 // 10
 
-model = GPT(len(tokenizer.letters), 64, 64, 2, 4, Random(0))
+context, width, blocks, heads = 64, 64, 2, 4
+model = GPT(len(tokenizer.letters), context, width, blocks, heads, Random(0))
 losses = train(model, tokens[:cut], STEPS, 0.005)
 model.save_knobs("my-own-gpt.safetensors")
 
@@ -411,11 +413,14 @@ from fogwalk.data import plays
 from fogwalk.lessons.workshop.quick import compiled
 
 tokenizer = Tokenizer(plays())
-model = GPT(len(tokenizer.letters), 64, 64, 2, 4, Random(0))
+context, width, blocks, heads = 64, 64, 2, 4
+model = GPT(len(tokenizer.letters), context, width, blocks, heads, Random(0))
 model.load_knobs("my-own-gpt.safetensors")
 
 prompt = "ROMEO:\\n"
-print(prompt + write(compiled(model), tokenizer, prompt, 400, 0.8, Random()))""",
+length, temperature = 400, 0.8
+new = write(compiled(model), tokenizer, prompt, length, temperature, Random())
+print(prompt + new)""",
 )
 
 MARKED = (
