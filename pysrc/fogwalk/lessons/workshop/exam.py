@@ -33,8 +33,8 @@ class Exam:
     def tokens(self, count: int = TOKENS) -> list[int]:
         return self.random.choices(range(WIDTH), k=count)
 
-    def layer(self, neurons: int = WIDTH) -> Dense:
-        layer = Dense(WIDTH, neurons, None)
+    def layer(self, neurons: int = WIDTH) -> Any:
+        layer: Any = Dense(WIDTH, neurons, None)
         for knob in layer.parameters():
             knob.data = noise(knob.shape, 0.6, self.random)
         return layer
