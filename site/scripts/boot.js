@@ -1,6 +1,6 @@
 // Starts Python, shows how far it has got, and notices when it fails. Nothing here has a time
 // limit, because a slow connection is not a failure.
-import { downloadRuntime } from "./boot/downloads.js";
+import { downloadRuntime, putStdlibBeforePackages } from "./boot/downloads.js";
 import { fail } from "./boot/fail.js";
 import { keepOffline } from "./boot/offline.js";
 import { parsed } from "./boot/parsed.js";
@@ -29,13 +29,15 @@ async function start() {
 
   const { interpreter } = await loaded;
   interpreter._api.on_fatal = fail("crash");
+  putStdlibBeforePackages(interpreter);
   endHandover();
   await finished;
   removeEventListener("unhandledrejection", onRejection);
   if (state.python !== "ready") return fail("start")();
 
   // The rest of the standard library. If it is lost now, whatever needs it asks again.
-  await interpreter.loadPackage("stdlib", { messageCallback() {}, errorCallback: console.warn });
+  const quietly = { messageCallback() {}, errorCallback: console.warn };
+  await interpreter.loadPackage("stdlib", quietly).catch(console.warn);
   keepOffline();
 }
 

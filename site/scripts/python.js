@@ -1,5 +1,6 @@
 // Pyodide, set up for this site's own runtime and wheels. Pages and workers both start it here.
 import { loadPyodide as loadStock, version } from "pyodide";
+import { createRestoring, fetchSnapshot, refresh } from "./python/snapshot.js";
 
 export { version };
 
@@ -10,13 +11,18 @@ delete WebAssembly.Suspending;
 /** A confined worker has only a copy of this script, so it says where it is from and how to import. */
 export async function loadPyodide(options = {}, home = import.meta.url, load = (url) => import(url)) {
   const address = (path) => new URL(path, home).href;
-  return loadStock({
+  const [snapshot, { default: createModule }] = await Promise.all([
+    fetchSnapshot(address(`${RUNTIME}snapshot.zst`)),
+    load(address(`${RUNTIME}pyodide.asm.js`)),
+  ]);
+  const pyodide = await loadStock({
     ...options,
     indexURL: address(RUNTIME),
     lockFileURL: address("pyodide-lock.json"),
-    createPyodideModule: async (settings) =>
-      (await load(address(`${RUNTIME}pyodide.asm.js`))).default(settings),
-    // Where the package "stdlib" puts the modules that pages start without.
-    env: { PYTHONPATH: "/lib/python3.14/site-packages/stdlib.zip", ...options.env },
+    createPyodideModule: snapshot ? (settings) => createRestoring(createModule, settings) : createModule,
+    _loadSnapshot: snapshot,
+    env: { PYTHONPATH: LATE_STDLIB },
   });
+  if (snapshot) refresh(pyodide);
+  return pyodide;
 }

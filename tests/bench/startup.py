@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -18,7 +19,7 @@ from fogwalk.publish.tools import node_modules, pinned_wheels
 from harness.hosting import SUB_PATH
 from harness.pages import wait_for_offline, wait_for_python
 
-READING_MS = 1500  # Lets the browser finish with one visit, stock or not, before the next.
+READING_MS = 300  # Lets the browser finish with one visit, stock or not, before the next.
 VISITS = "first visit", "second visit", "third visit"
 STOCK = "stock PyScript"
 STOCK_PAGE = """<!doctype html>
@@ -69,7 +70,12 @@ def gzipped_bytes_before_ready(page, folder):
 
 
 def gzipped_bytes(contents):
-    return sum(len(gzip.compress(content, 6)) for content in contents)
+    return sum(map(gzipped_size, contents))
+
+
+@cache
+def gzipped_size(content):
+    return len(gzip.compress(content, 6))
 
 
 @contextmanager
@@ -83,39 +89,43 @@ def plain_server(folder):
             server.terminate()
 
 
-def visits(browser, folder, path, keeps_offline):
+def visits(browser, url, folder, keeps_offline=True):
     """Seconds for three visits in a fresh profile, each in a new tab, and the first's bytes."""
-    with plain_server(folder) as url, browser.new_context() as context:
+    with browser.new_context() as context:
         context.new_page().wait_for_timeout(READING_MS)  # A window, for the tabs to open in.
         seconds = []
-        for _ in VISITS:
+        for visit in VISITS:
             page = context.new_page()
             note_when_ready(page)
-            page.goto(url + path)
+            page.goto(url)
             wait_for_python(page)
             if not seconds:
                 size = gzipped_bytes_before_ready(page, folder)
             seconds.append(page.evaluate("readyAt") / 1000)
-            if keeps_offline:
-                wait_for_offline(page)
-            page.wait_for_timeout(READING_MS)
-            page.close()
+            if visit != VISITS[-1]:
+                if keeps_offline:
+                    wait_for_offline(page)
+                page.wait_for_timeout(READING_MS)
+                page.close()
     return [*seconds, size]
 
 
-def measure(browser, site_dir, rounds=5):
-    with TemporaryDirectory() as stock:
-        write_stock_site(Path(stock))
-        pages = {STOCK: (Path(stock), "index.html", False)}
-        pages |= {entry.file: (site_dir, entry.file, True) for entry in entries() if entry.program}
-        runs = {name: [] for name in pages}
-        for _ in range(rounds):  # Taking turns spreads the machine's noise over all of them.
-            for name, page in pages.items():
-                runs[name].append(visits(browser, *page))
-    medians = {name: list(map(median, zip(*rows, strict=True))) for name, rows in runs.items()}
+def print_row(name, runs, stock_runs):
+    ours, stock = ([*map(median, zip(*rows, strict=True))] for rows in (runs, stock_runs))
+    times = (f"{ours[n]:.2f} s ({ours[n] / stock[n]:.0%})".rjust(18) for n in range(len(VISITS)))
+    print(f"{name:<18}{''.join(times)}{ours[-1] / 1e6:>9.2f} MB", flush=True)
+
+
+def measure(browser, site_dir):
+    """Each page goes once before the stock page and once after, so both meet the same noise."""
     print(f"{'Start-up':<18}{''.join(f'{visit:>18}' for visit in VISITS)}{'gzipped':>12}")
-    for name, (*seconds, size) in medians.items():
-        pairs = zip(seconds, medians[STOCK], strict=False)
-        times = (f"{ours:.2f} s ({ours / stock:.0%})".rjust(18) for ours, stock in pairs)
-        print(f"{name:<18}{''.join(times)}{size / 1e6:>9.2f} MB")
+    with TemporaryDirectory() as folder:
+        write_stock_site(stock_dir := Path(folder))
+        with plain_server(site_dir) as url, plain_server(stock_dir) as stock_url:
+            stock = []
+            for file in [entry.file for entry in entries() if entry.program]:
+                before = visits(browser, url + file, site_dir)
+                stock.append(visits(browser, f"{stock_url}index.html", stock_dir, False))
+                print_row(file, [before, visits(browser, url + file, site_dir)], stock[-3:])
+    print_row(STOCK, stock, stock)
     print(f"The offline copy is {gzipped_bytes(read(site_dir).values()) / 1e6:.1f} MB gzipped.")

@@ -157,13 +157,13 @@ def test_edits_survive_a_reload_and_a_second_tab_and_never_run_by_themselves(vis
 
 def test_what_is_typed_before_python_is_ready_is_kept(new_page):
     page, held = new_page(), []
-    page.route("**/python_stdlib.zip", lambda route: held.append(route))
+    page.route("**/pyodide.asm.wasm", lambda route: held.append(route))
     page.goto("index.html")
     page.wait_for_function("() => globalThis.fogwalk")
     cell = CellOn(page)
     cell.box.fill("print('early')")
     page.keyboard.press("Control+Enter")
-    page.unroute("**/python_stdlib.zip")  # which lets the held request go on
+    page.unroute("**/pyodide.asm.wasm")  # which lets the held request go on
     expect(cell.output).to_have_text("early")
     cell.wait_for_editor()
     page.keyboard.type(" # more")

@@ -5,8 +5,20 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from harness.cells import CellOn
 from harness.hosting import dropped_halfway, half_uploaded, misbehaving, missing, send, serve
-from harness.pages import wait_for_python
+from harness.pages import readout, run_on_page, wait_for_python
+
+STANDARD_MODULES = "snapshot.zst", "python_stdlib.zip"  # either will do
+BREAK_TRAINING = """
+from fogwalk.training.steppers import InFrame
+from fogwalk.training.workers import OnWorkers
+usual = InFrame.start, OnWorkers.start
+InFrame.start = OnWorkers.start = lambda *_: {}["oops"]"""
+
+
+def zeroed(handler, content):
+    send(handler, bytes(len(content)))
 
 
 def expect_failure(page, words, problems):
@@ -29,8 +41,9 @@ def expect_failure(page, words, problems):
         ("pyodide.asm.wasm", missing),
         ("pyodide.asm.wasm", dropped_halfway),
         ("pyodide.asm.wasm", half_uploaded),
-        ("python_stdlib.zip", missing),
-        ("python_stdlib.zip", dropped_halfway),
+        (STANDARD_MODULES, missing),
+        (STANDARD_MODULES, dropped_halfway),
+        (STANDARD_MODULES, zeroed),
         ("pyodide-lock.json", missing),
         (".whl", half_uploaded),
     ],
@@ -42,8 +55,11 @@ def test_a_file_that_does_not_arrive(site_dir, new_page, problems, ending, fault
         expect_failure(page, "did not arrive", problems)
 
 
-def test_reload_recovers_although_the_browser_cached_the_damage(site_dir, new_page, problems):
-    with serve(site_dir, misbehaving("python_stdlib.zip", half_uploaded)) as url:
+@pytest.mark.parametrize("ending", ["pyodide.asm.wasm", STANDARD_MODULES])
+def test_reload_recovers_although_the_browser_cached_the_damage(
+    site_dir, new_page, problems, ending
+):
+    with serve(site_dir, misbehaving(ending, half_uploaded)) as url:
         page = new_page(url)
         page.goto(url, wait_until="networkidle")
         expect_failure(page, "did not arrive", problems)
@@ -53,15 +69,42 @@ def test_reload_recovers_although_the_browser_cached_the_damage(site_dir, new_pa
         wait_for_python(page)
 
 
-@pytest.mark.parametrize("ending", ["pyodide.asm.wasm", "python_stdlib.zip"])
-def test_a_runtime_that_arrives_but_cannot_run(site_dir, new_page, problems, ending):
-    def zeroed(handler, content):
-        send(handler, bytes(len(content)))
-
-    with serve(site_dir, misbehaving(ending, zeroed)) as url:
+def test_a_runtime_that_arrives_but_cannot_run(site_dir, new_page, problems):
+    with serve(site_dir, misbehaving("pyodide.asm.wasm", zeroed)) as url:
         page = new_page(url)
         page.goto(url)
         expect_failure(page, "could not start", problems)
+
+
+def test_a_damaged_snapshot_costs_only_time(site_dir, new_page, problems):
+    with serve(site_dir, misbehaving("snapshot.zst", zeroed)) as url:
+        page = new_page(url)
+        page.goto(url)
+        wait_for_python(page)
+        CellOn(page).run("6 * 7", "42")
+    problems[:] = [problem for problem in problems if "snapshot.zst" not in problem]
+
+
+@pytest.mark.parametrize(
+    ("path", "figure"),
+    [("index.html", "#network"), ("attention.html", "#recall")],
+    ids=["in an action", "in the background"],
+)
+def test_an_uncaught_error_stops_its_figure_and_says_so(visit, problems, path, figure):
+    page = visit(path)
+    run_on_page(page, BREAK_TRAINING)
+    train = page.locator(figure).get_by_role("button", name="Train")
+    alert = page.locator(".work-news").get_by_role("alert")
+    train.click()
+    expect(alert).to_contain_text("A figure has had to stop (KeyError: 'oops')")
+    expect(train).to_have_class("primary")
+    assert any("KeyError" in problem for problem in problems)
+    problems.clear()
+
+    run_on_page(page, "InFrame.start, OnWorkers.start = usual")
+    train.click()
+    expect(alert).to_have_count(0)
+    expect(readout(page, "steps", figure).first).not_to_have_text("0")
 
 
 def test_no_webassembly(new_page, problems, accessibility_faults):

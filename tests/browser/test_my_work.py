@@ -37,7 +37,7 @@ def press_and_reload(page, name):
 
 
 def my_work(page):
-    page.unroute("**/python_stdlib.zip")
+    page.unroute("**/pyodide.asm.wasm")
     page.goto("work.html")
     wait_for_python(page)
     return page
@@ -112,7 +112,7 @@ def test_a_store_of_version_1_opens_whole(new_page):
 
 def test_a_reset_that_waited_for_python_spares_what_was_typed_since(new_page):
     page, held = new_page(), []
-    page.route("**/python_stdlib.zip", lambda route: held.append(route))
+    page.route("**/pyodide.asm.wasm", lambda route: held.append(route))
     page.goto("index.html")
     expect(scratch(page)).to_have_js_property("readOnly", False)
     button(page, "Reset", "#scratch").click()

@@ -1,5 +1,8 @@
 """What a reader sees and can do while Python is on its way."""
 
+import json
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +10,7 @@ from bench.startup import gzipped_bytes_before_ready, note_when_ready
 from fogwalk.publish.table import entries
 from harness.chromium import INSECURE_HOST
 from harness.hosting import SubPathHandler, serve, serve_holding_back
-from harness.pages import wait_for_python
+from harness.pages import run_on_page, wait_for_python
 
 PAGES = [entry.file for entry in entries() if entry.program]
 
@@ -16,6 +19,17 @@ LAYOUT = """async () => {
   return [...document.querySelectorAll("h1, h2, figure, footer")].map((element) =>
     Math.round(element.getBoundingClientRect().top + scrollY));
 }"""
+
+FACTS = """
+import js, json, random, time
+from pyodide_js import _module as wasm
+trampoline = wasm.__PyRuntime + wasm.HEAP32[wasm.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET // 4]
+js.facts = json.dumps({
+    "random": random.random(),
+    "zone": [time.timezone, time.localtime().tm_zone],
+    "now": time.time(),
+    "calls by wasm-gc": wasm.HEAP32[trampoline // 4] != 0,
+})"""
 
 
 @pytest.mark.parametrize("width", [360, 1280])
@@ -71,6 +85,26 @@ def test_a_slow_connection_shows_progress_and_loses_nothing(site_dir, new_page):
         expect(slider).to_have_value(slider.get_attribute("max"))
         expect(loss).not_to_have_text(first_loss)
         expect(page.locator("#network [data-readout=steps]").first).to_have_text("2")
+
+
+def facts_of(page):
+    run_on_page(page, FACTS)
+    return json.loads(page.evaluate("facts"))
+
+
+def test_a_page_needs_only_the_snapshot_and_inherits_nothing_from_it(new_page):
+    def start(**options):
+        page = new_page(**options)
+        page.route("**/python_stdlib.zip", lambda route: None)  # never answered
+        page.goto("index.html")
+        wait_for_python(page)
+        return facts_of(page)
+
+    tokyo, iphone = start(timezone_id="Asia/Tokyo"), start(user_agent="iPhone")
+    assert tokyo["random"] != iphone["random"]
+    assert tokyo["zone"] == [-9 * 3600, "UTC+0900"]
+    assert tokyo["now"] == pytest.approx(time.time(), abs=600)
+    assert tokyo["calls by wasm-gc"] and not iphone["calls by wasm-gc"]
 
 
 def test_python_starts_while_the_browser_samples_its_memory(new_page):

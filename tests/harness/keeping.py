@@ -27,7 +27,7 @@ def button(page, name, within="body"):
 
 
 def without_python(page):
-    page.route("**/python_stdlib.zip", lambda route: None)  # never answered
+    page.route("**/pyodide.asm.wasm", lambda route: None)  # never answered
     page.goto("index.html")
     expect(scratch(page)).to_have_js_property("readOnly", False)
     return page

@@ -24,6 +24,18 @@ def reload(page):
     wait_for_python(page)
 
 
+def run_on_page(page, code):
+    """Runs code in the page's own Python, as a second script of PyScript's."""
+    page.evaluate(
+        """(textContent) => new Promise((resolve) => {
+            addEventListener("py:done", () => resolve(), { capture: true, once: true });
+            const script = document.createElement("script");
+            document.body.append(Object.assign(script, { type: "py", textContent }));
+        })""",
+        code,
+    )
+
+
 def readout(page, name, within="body"):
     return page.locator(f"{within} [data-readout={name}]")
 

@@ -1,5 +1,6 @@
 """Connects a page to the document: events become actions, and each frame shows what changed."""
 
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -39,12 +40,18 @@ class Driver:
         js.addEventListener("beforeprint", create_proxy(self.draw_everything))
         for leaving in "pagehide", "visibilitychange", "page-replaced":
             js.addEventListener(leaving, create_proxy(lambda _: self.page.leave()))
+        js.addEventListener("error", create_proxy(self.notice_error))
         js.fogwalk.store.listen(create_proxy(self.page.hear))
         js.fogwalk.attach(create_proxy(self.act))
         self.scheduler.refresh(slot for slot in self.scheduler.stale() if slot.role == "view")
 
     def act(self, address: str, *arguments: object) -> None:
         self.page.act(address, *[upload(x) if isinstance(x, JsProxy) else x for x in arguments])
+
+    def notice_error(self, event: Any) -> None:
+        """Whatever an action, a frame or a worker's message raises ends up here."""
+        if "PythonError" in event.message:
+            self.page.fail(vars(sys)["last_exc"])
 
     def request_frame(self) -> None:
         if not self.frame_requested:

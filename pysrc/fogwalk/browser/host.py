@@ -36,7 +36,14 @@ class Browser(Host):
     def spawn(self, task: Coroutine[object, None, None]) -> None:
         running = ensure_future(task)
         self.tasks.add(running)
-        running.add_done_callback(self.tasks.discard)
+        running.add_done_callback(self.conclude)
+
+    def conclude(self, task: Task[None]) -> None:
+        self.tasks.discard(task)
+        if error := task.exception():
+            self.on_failure(error)
+            if not isinstance(error, Refusal):
+                raise error  # for the console
 
     async def next_frame(self) -> None:
         drawn: Future[None] = Future()

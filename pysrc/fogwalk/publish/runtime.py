@@ -1,8 +1,8 @@
 """Pyodide, PyScript and the pinned wheels: large, and the same from one deploy to the next.
 
-Most of a stock page's start-up goes on compiling Python, so all of it is compiled here instead.
-That makes the standard library too big to wait for. It comes in two parts: the modules that a
-page imports, and the rest as a package that follows once the page is running.
+Most of a stock page's start-up goes on compiling and importing Python, so both are done here
+instead. A page starts from a snapshot of Python's memory, which holds the standard modules that
+pages import. Their files follow once it is running, and so does the rest, as a package.
 """
 
 import json
@@ -15,13 +15,15 @@ from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from fogwalk.publish import wheel
 from fogwalk.publish.cache import cached
-from fogwalk.publish.files import Tree, read, sha256, site_folder, unzipped, zipped
+from fogwalk.publish.files import Tree, integrity, read, sha256, site_folder, unzipped, zipped
 from fogwalk.publish.imports import standard_modules
 from fogwalk.publish.table import Entry
 from fogwalk.publish.tools import node, node_modules, pinned_wheels
 
 STDLIB = "python_stdlib.zip"
-AWAITED = ("pyodide.asm.wasm", STDLIB)  # The large files that no page can start without.
+LATE_STDLIB = "/lib/python3.14/site-packages/stdlib.zip"  # Where the package puts the rest.
+SNAPSHOT = "snapshot.zst"
+INTERPRETER = "pyodide.asm.wasm"
 
 
 def build(entries: list[Entry]) -> Path:
@@ -35,13 +37,21 @@ def build(entries: list[Entry]) -> Path:
         shutil.copytree(wheels, folder, dirs_exist_ok=True)
         (folder / STDLIB).write_bytes(zipped(pyscript))
         node("precompile.js", folder=folder, needed=needed)
-        shutil.copyfile(modules / "pyodide/pyodide.asm.wasm", folder / "pyodide.asm.wasm")
+        paths = {"stdlib": folder / STDLIB, "lateStdlib": LATE_STDLIB, "out": folder / SNAPSHOT}
+        node("snapshot.js", needed=needed, **paths)
+        shutil.copyfile(modules / "pyodide" / INTERPRETER, folder / INTERPRETER)
         # Some servers do not know that .mjs is JavaScript.
         shutil.copyfile(modules / "pyodide/pyodide.asm.mjs", folder / "pyodide.asm.js")
 
-    inputs = read(site_folder() / "tools", "precompile.*")
+    inputs = read(site_folder() / "tools", "precompile.*") | read(site_folder() / "tools", "snap*")
     inputs["job"] = repr([needed, modules, wheels]).encode() + Path(__file__).read_bytes()
     return cached("runtime", inputs, make)
+
+
+def constants(files: Tree, address: str) -> dict[str, object]:
+    """What the site's scripts know of the runtime, which they find at this relative address."""
+    hashes = {"SNAPSHOT_HASH": integrity(files[SNAPSHOT]), "STDLIB_HASH": integrity(files[STDLIB])}
+    return {"RUNTIME": address, "LATE_STDLIB": LATE_STDLIB, **hashes}
 
 
 def lock_file(wheels: Tree) -> bytes:

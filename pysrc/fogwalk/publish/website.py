@@ -50,7 +50,8 @@ def build(url: str = "", answers: bool = True, has_model: bool = False) -> Tree:
     wheels = {wheel_name: cells_wheel} | under(to_runtime, read(runtime_folder, "*.whl"))
     cell_data, cell_addresses = data_of(SETS)
     to_data = {name: f"../../{address}" for name, address in cell_addresses.items()}
-    assets, npm_packages = bundle.build({"RUNTIME": to_runtime, "CELL_DATA": to_data})
+    constants = runtime.constants(runtime_files, to_runtime) | {"CELL_DATA": to_data}
+    assets, npm_packages = bundle.build(constants)
     guard, service_worker = assets.pop("guard.js"), assets.pop("service-worker.js")
     assets |= {wheel_name: cells_wheel, "pyodide-lock.json": runtime.lock_file(wheels)}
     assets |= read(site_folder() / "static") | downloads(url, answers)
@@ -64,8 +65,8 @@ def build(url: str = "", answers: bool = True, has_model: bool = False) -> Tree:
         data, addresses = data_of(entry.data, answers)
         files |= {addresses[name]: content for name, content in data.items()}
         own_wheels = [assets_path + wheel.name_for(page) for page in ("", entry.key)]
-        awaited = [*own_wheels, f"{assets_path}pyodide-lock.json"]
-        awaited += [runtime_path + name for name in runtime.AWAITED]
+        awaited = [runtime_path + runtime.INTERPRETER, f"{assets_path}pyodide-lock.json"]
+        awaited += own_wheels
         files[entry.file] = pages.render(
             entry,
             data,

@@ -42,6 +42,7 @@ class Host:
         self.downloads: dict[str, bytes] = {}
         self.cores = Cores(self.start_pool)
         self.pool: WorkerPool | None = None  # the latest, for a test to set to work
+        self.on_failure: Callable[[BaseException], None] = lambda error: None  # of a spawned task
 
     def wake(self) -> None:
         """Ask for a frame."""

@@ -4,12 +4,13 @@ import json
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
+from traceback import walk_tb
 from typing import Any
 
 from .figure import Figure, Redraw
 from .host import Host
 from .my_work import MyWork
-from .refusal import Refusal
+from .refusal import Refusal, shortened
 from .work import WORK
 from .work_list import LISTER
 
@@ -28,6 +29,8 @@ class Page:
         self.untouched: dict[str, str] = {}  # what each figure that keeps anything began with
         self.stored: dict[str, str] = {}
         self.written: set[str] = set()  # figures whose state was last changed in this tab
+        self.has_failed = False
+        host.on_failure = self.fail
         for name, figure in self.figures.items():
             figure.touch = partial(self.touch, name)
             vars(figure)["put_aside"] = partial(self.my_work.copy_aside, name)
@@ -55,6 +58,9 @@ class Page:
     def act(self, address: str, *arguments: object) -> None:
         """An address may carry first arguments of its own, as in "controls.set:noise"."""
         method, name = self.find_action(address), address.partition(".")[0]
+        if self.has_failed:
+            self.has_failed = False
+            self._conclude(LISTER, None)
         if name in self.waiting:
             return self.hold(name, address, *arguments)
         try:
@@ -69,6 +75,22 @@ class Page:
     def hold(self, name: str, address: str, *arguments: object) -> None:
         """Act once this figure has its data."""
         self.waiting[name].append(partial(self.act, address, *arguments))
+
+    def fail(self, error: BaseException) -> None:
+        """Nothing has caught this error. Halt its figure, and say so until the next action.
+
+        Not every figure has a place for problems, so this goes in the note that all pages have.
+        """
+        at_work = [frame.f_locals.get("self") for frame, _ in walk_tb(error.__traceback__)]
+        for name, figure in self.figures.items():
+            if (figure.playing or figure.training) and any(figure is each for each in at_work):
+                figure.halt()
+                self.touch(name)
+        if not isinstance(error, Refusal):
+            cause = shortened(f"{type(error).__name__}: {error}".removesuffix(": "), 200)
+            error = Refusal(f"A figure has had to stop ({cause}). Try again, or reload the page.")
+        self.has_failed = True
+        self._conclude(LISTER, error)
 
     def open_figures(self) -> list[tuple[str, Figure]]:
         return [item for item in self.figures.items() if item[0] not in self.waiting]

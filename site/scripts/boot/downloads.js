@@ -1,9 +1,17 @@
 // Pyodide asks for its files one after another, reports no progress, and waits for ever if one
 // is missing. So they are all fetched here at once, counted, and handed over when it asks.
+import { fetchSnapshot } from "../python/snapshot.js";
 import { fail } from "./fail.js";
 import { hasCopy } from "./offline.js";
 
 const realFetch = fetch;
+const inRuntime = (name) => new URL(RUNTIME + name, import.meta.url).href;
+const [SNAPSHOT, STDLIB] = ["snapshot.zst", "python_stdlib.zip"].map(inRuntime);
+const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+const options = {
+  priority: "low", // Text and fonts come first.
+  cache: reloaded ? "no-cache" : "default", // A reload has to get past a cached, damaged copy.
+};
 
 /** Start every download. Returns a function to call once Pyodide has loaded. */
 export function downloadRuntime(onProgress) {
@@ -30,6 +38,13 @@ export function downloadRuntime(onProgress) {
     }
   }
 
+  // The snapshot holds every standard module that a page starts with, so their files can wait.
+  const snapshot = fetchSnapshot(SNAPSHOT, options);
+  const stdlib = snapshot.then((whole) => (whole ? null : fetchStdlib()));
+  stdlib.catch(fail("download"));
+  responses.set(SNAPSHOT, snapshot.then((whole) => (whole ? new Response(whole) : Response.error())));
+  responses.set(STDLIB, stdlib.then((whole) => new Response(whole)));
+
   const realInstantiate = WebAssembly.instantiateStreaming;
   globalThis.fetch = (url, options) => responses.get(String(url)) ?? realFetch(url, options);
   WebAssembly.instantiateStreaming = async (_, imports) => {
@@ -40,6 +55,21 @@ export function downloadRuntime(onProgress) {
   return () => {
     globalThis.fetch = realFetch;
     WebAssembly.instantiateStreaming = realInstantiate;
+  };
+}
+
+async function fetchStdlib() {
+  const response = await realFetch(STDLIB, { ...options, integrity: STDLIB_HASH });
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+/** Pyodide unpacks a package with modules that the snapshot lacks, so their files come first. */
+export function putStdlibBeforePackages(pyodide) {
+  const { FS, loadPackage } = pyodide;
+  const path = "/lib/python314.zip";
+  pyodide.loadPackage = async (...request) => {
+    if (!FS.stat(path).size) FS.writeFile(path, await fetchStdlib());
+    return loadPackage(...request);
   };
 }
 
@@ -60,11 +90,6 @@ async function compile(url, size, onBytes) {
 
 /** A file as a stream, which breaks off unless the file is as long as the build made it. */
 function counted(url, size, onBytes) {
-  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  const options = {
-    priority: "low", // Text and fonts come first.
-    cache: reloaded ? "no-cache" : "default", // A reload has to get past a cached, damaged copy.
-  };
   return new ReadableStream({
     async start(stream) {
       try {
