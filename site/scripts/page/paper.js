@@ -19,6 +19,7 @@ function showResults() {
     for (const result of results.content.children) {
       for (const slot of figure.querySelectorAll(`[data-part="${result.dataset.slot}"]`)) {
         const copy = slot.cloneNode();
+        copy.removeAttribute("data-slot"); // or Python, drawing for paper too, would paint over it
         if (slot.matches("canvas")) copy.style = result.content.textContent;
         else copy.append(document.importNode(result.content, true));
         swapped.set(copy, slot);
