@@ -14,15 +14,18 @@ from fogwalk.portfolio.page import make_page
 from fogwalk.publish.data import answers, pages
 from fogwalk.ui import work_file
 from fogwalk.ui.host import Host
+from fogwalk.ui.store import Store
 from fogwalk.ui.work import Label
 from harness.controls import upload, words
+from harness.playground import FIXTURES, public_data
 
 VERSION_1 = Path(__file__).with_name("work-version-1.zip")
 
 
 class Browser:
-    def __init__(self):
-        self.page = make_page(Host(data=pages.build() | answers.build()))
+    def __init__(self, records=None):
+        data = pages.build() | answers.build() | public_data()
+        self.page = make_page(Host(store=Store(records), data=data))
         self.figure, self.records = self.page.figures["portfolio"], self.page.host.store.records
         self.gpt, self.part_1 = self.figure.own["gpt"], self.figure.own["learning"]
 
@@ -67,7 +70,7 @@ def test_a_file_carries_everything_to_another_browser_and_twice_is_as_once():
     for _ in range(2):
         assert not ours.open(theirs.saved())
         assert ours.records == theirs.records
-    assert all(x in ours.text() for x in ["A GPT of the plays", "“print('café')”", "1 answer"])
+    assert all(x in ours.text() for x in ["A GPT of the plays", "“print('café')”", "1 question"])
 
 
 def test_a_file_of_version_1_opens_whole():
@@ -189,3 +192,30 @@ def test_any_damaged_file_is_refused_and_changes_nothing_or_opens_and_can_be_sho
             assert ours.text() and not ours.open(ours.saved())
             ours.text("looking")
     assert 200 < refused < 400
+
+
+def test_what_the_last_release_stored_is_listed_and_saved_before_its_pages_are_opened():
+    old = json.loads((FIXTURES / "storage-version-2.json").read_text())
+    records = {f"playground:{name}": record for name, record in old["records"].items()}
+    with ZipFile(Path(__file__).parents[1] / "lessons/gpt/fixtures/store-of-0.1.0.zip") as archive:
+        for path in archive.namelist():
+            kind, _, name = path.partition("/")
+            content = archive.read(path)
+            records[f"gpt:{name}"] = content.decode() if kind == "text" else content
+    records["learning:scratch_cell/code"] = "mine"
+    records["learning:scratch_cell/earlier"] = '["before a reset"]'
+    here, there = Browser(records), Browser()
+    assert not there.open(here.saved())
+    for browser in here, there:
+        assert len(browser.gpt.work.cards("train")) == 3
+        assert len(browser.figure.own["playground"].work.cards("runs")) == len(old["runs"])
+        for words_of_it in "The table “birds.csv”", "before a reset", "you like: 1 line, mine":
+            assert words_of_it in browser.text()
+        assert not re.search("[0-9a-f]{16}", browser.text())
+
+
+def test_a_file_that_is_looked_at_names_each_text_once_and_unfolds_it():
+    teacher = Browser()
+    assert not teacher.open(student("first = 1\n    last = 2").saved(), "look")
+    shown = teacher.text("looking")
+    assert shown.count("“last = 2”") == shown.count("first = 1") == 1

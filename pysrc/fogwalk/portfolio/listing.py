@@ -1,17 +1,17 @@
 """Draws each page's work: the reader's own, or that of a file which they are only looking at."""
 
 from ..ui.controls import button
-from ..ui.markup import Child, Html, join, tag
+from ..ui.markup import Html, tag
 from ..ui.refusal import quoted, shortened
 from ..ui.work import MOST_BYTES, Files
 from ..ui.work_list import row, work_list
-from .sections import Section, figure_of, labels_in, summary, typed_in
+from .sections import Section, figure_of, in_brief, labels_in, last_words, summary, typed_in
 
 LONGEST_SHOWN = 20_000  # characters
 
 
 def own(key: str, section: Section) -> Html:
-    cards, now = section.cards(), on_the_page(section, "Open the page", section.address)
+    cards, now = section.cards(), on_the_page(section, "Open the page", section.address, {})
     if not (cards or now):
         return Html()
     items = work_list(cards, lister="portfolio", prefix=f"{key}:")
@@ -36,22 +36,30 @@ def heading(section: Section) -> Html:
     return tag("h3", section.title)
 
 
-def on_the_page(section: Section, words: str, address: str, more: Child = None) -> Html:
-    things = summary(section.on_page())
+def on_the_page(section: Section, words: str, address: str, folds: dict[str, list[str]]) -> Html:
+    """A line that is among the `folds` opens, to show those texts."""
+    things = dict.fromkeys(summary(section.on_page()))
     if not things:
         return Html()
-    listed = tag("ul", [tag("li", thing) for thing in things], translate="no")
+    lines = [tag("li", unfolding(x, folds[x]) if x in folds else x) for x in things]
+    listed = tag("ul", lines, translate="no")
     link = tag("a", words, href=address, class_="button", aria_label=f"{words}: {section.title}")
-    return tag("div", tag("div", tag("b", "On the page now"), listed), link, more, class_="now")
+    return tag("div", tag("div", tag("b", "On the page now"), listed), link, class_="now")
 
 
-def typing(records: Files) -> Html:
-    labels, folds = labels_in(records), []
+def unfolding(line: str, texts: list[str]) -> Html:
+    shown = [tag("pre", shortened(text, LONGEST_SHOWN), tabindex=0) for text in texts]
+    return tag("details", tag("summary", line), shown)
+
+
+def typing(records: Files) -> dict[str, list[str]]:
+    """What was typed, under the line of the summary that speaks of it."""
+    labels = labels_in(records)
+    folds: dict[str, list[str]] = {}
     for name, text in typed_in(records).items():
-        title = label.title if (label := labels.get(figure_of(name))) else quoted(text.strip())
-        shown = tag("pre", shortened(text, LONGEST_SHOWN), translate="no", tabindex=0)
-        folds.append(tag("details", tag("summary", title), shown))
-    return join(folds)
+        label = labels.get(figure_of(name))
+        folds.setdefault(in_brief(label) if label else last_words(text), []).append(text)
+    return folds
 
 
 def room(section: Section) -> Html:

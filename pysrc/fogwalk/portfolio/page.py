@@ -10,8 +10,8 @@ from ..ui.markup import Html, join, tag
 from ..ui.numbers import counted
 from ..ui.page import Page
 from ..ui.refusal import Refusal, quoted
-from ..ui.work import Card
-from . import adding, listing
+from ..ui.work import DAYS_DELETED, Card
+from . import adding, listing, upgrading
 from .marks import Marks
 from .sections import Section
 
@@ -30,6 +30,10 @@ class Portfolio(Figure):
         self.own = {key: Section(store, key, *page) for key, page in pages.items()}
         self.theirs = {LOOKING + key: Section(store, LOOKING + key, *pages[key]) for key in pages}
         self.touch()  # the build drew it empty
+
+    async def get_ready(self) -> None:
+        for key, section in self.own.items():
+            await upgrading.upgrade(key, section, self.host)
 
     def hear(self, key: str) -> None:
         owner, _, name = key.partition(":")
@@ -140,9 +144,9 @@ class Portfolio(Figure):
         erase = button(
             f"Erase {counted(count, 'deleted item')} for good", "portfolio.erase_deleted"
         )
-        return tag(
-            "details", tag("summary", "Deleted items"), erase, class_="fold", hidden=not count
-        )
+        words = f"Each keeps its row above, with an Undo, for {DAYS_DELETED} days."
+        inside = tag("summary", "Deleted items"), tag("p", words, class_="small"), erase
+        return tag("details", inside, class_="fold", hidden=not count)
 
     @view
     def looking(self) -> Html:

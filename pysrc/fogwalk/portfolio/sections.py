@@ -1,12 +1,15 @@
 """One page's share of the whole site's store."""
 
+import re
+
 from ..ui.numbers import counted
-from ..ui.refusal import shortened
+from ..ui.refusal import quoted
 from ..ui.store import Record, Store
 from ..ui.work import LABELS, WORK, Card, Collection, Files, Label, label_from
 from ..ui.work_file import records_of
 
 PLACE, QUIZ = "place", "quiz/"
+ITEM_ID = re.compile("[0-9a-f]{16}")
 
 
 class Within(Store):
@@ -68,6 +71,13 @@ def labels_in(records: Files) -> dict[str, Label]:
     return {figure: label for figure, label in found.items() if label}
 
 
+def is_pointer(name: str, record: Record) -> bool:
+    """Whether it only says which item a figure has in hand. That item is listed itself."""
+    return name.endswith("/current") or (
+        isinstance(record, str) and bool(ITEM_ID.fullmatch(record))
+    )
+
+
 def typed_in(records: Files) -> dict[str, str]:
     """What was typed in boxes. The figures' own records are JSON, or have no slash."""
     own = (name for name in records if "/" in name and not name.startswith((LABELS, QUIZ)))
@@ -76,7 +86,15 @@ def typed_in(records: Files) -> dict[str, str]:
 
 
 def is_typed(name: str, text: str) -> bool:
-    return bool(text.strip()) and not name.endswith("/current") and text[0] not in "[{"
+    return bool(text.strip()) and not is_pointer(name, text) and text[0] not in "[{"
+
+
+def in_brief(label: Label) -> str:
+    return ": ".join(filter(None, [label.title, ", ".join(label.details)]))
+
+
+def last_words(text: str) -> str:
+    return quoted(text.strip().splitlines()[-1].strip(), 40)
 
 
 def summary(records: Files) -> list[str]:
@@ -84,10 +102,11 @@ def summary(records: Files) -> list[str]:
     labels = labels_in(records)
     typed = {name: x for name, x in typed_in(records).items() if figure_of(name) not in labels}
     answers = sum(name.startswith(QUIZ) for name in records)
-    others = set(map(figure_of, records)) - {*labels, *map(figure_of, [*typed, PLACE, QUIZ])}
+    changed = {figure_of(name) for name in records if not is_pointer(name, records[name])}
+    others = changed - {*labels, *map(figure_of, [*typed, PLACE, QUIZ])}
     return [
-        *(": ".join(filter(None, [x.title, ", ".join(x.details)])) for x in labels.values()),
-        *(f"“{shortened(text.strip().splitlines()[-1], 40)}”" for text in typed.values()),
-        *([counted(answers, "answer")] if answers else []),
-        *([f"the settings of {counted(len(others), 'figure')}"] if others else []),
+        *map(in_brief, labels.values()),
+        *map(last_words, typed.values()),
+        *([f"Answers to {counted(answers, 'question')}"] if answers else []),
+        *([f"Changes to {counted(len(others), 'figure')}"] if others else []),
     ]

@@ -45,7 +45,7 @@ class MyWork(Figure):
             self.leave()
         for name, figure in self.page.open_figures():
             label = figure.work_label()
-            record = label and json.dumps(label._asdict())
+            record = label and label.record()
             if record != self.labels.get(name, "") and record != self.host.store.get(LABELS + name):
                 self.host.store.put(LABELS + name, record)
             self.labels[name] = record

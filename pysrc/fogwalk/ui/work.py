@@ -34,6 +34,9 @@ class Label(NamedTuple):
     saves_as: str = ""  # the name to download its first file under, if that is any use alone
     extra: Any = None  # plain data that its figure wants without opening it, such as a curve
 
+    def record(self) -> str:
+        return json.dumps(self._asdict())
+
 
 class Card(NamedTuple):
     id: str

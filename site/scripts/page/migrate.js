@@ -3,9 +3,18 @@
 const MOVES = { learning: moveCells, playground: movePlayground };
 
 export async function migrate(store, page, folder) {
-  // Storage may be blocked, or a record damaged. Either way it stays where it is.
-  await MOVES[page]?.(store, folder).catch(() => {});
+  for (const [owner, move] of Object.entries(MOVES)) {
+    const records = page === "work" ? within(store, `${owner}:`) : page === owner && store;
+    // Storage may be blocked, or a record damaged. Either way it stays where it is.
+    if (records) await move(records, folder).catch(() => {});
+  }
 }
+
+/** One page's share of the store of work.html, which holds every page's records. */
+const within = (store, prefix) => ({
+  get: (name) => store.get(prefix + name),
+  put: (name, record) => store.put(prefix + name, record),
+});
 
 async function moveCells(store, folder) {
   const start = `fogwalk ${folder} cell `;
