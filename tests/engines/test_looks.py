@@ -36,32 +36,34 @@ def save_side_by_side(pictures, name):
 
 
 @pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.key)
-def test_every_figure_looks_alike(visit, entry):
-    taken = {}
-    for _, window in visit(entry.file):
-        for place in [f"#{name}" for name in window.run(FIGURES)] or [ALL_OF_A_PAGE]:
-            taken.setdefault(place, []).append(photograph(window, place))
-    unlike = {}
-    for place, pictures in taken.items():
+def test_every_figure_looks_alike(on_page, entry):
+    def photograph_all(window):
+        places = [f"#{name}" for name in window.run(FIGURES)] or [ALL_OF_A_PAGE]
+        return {place: photograph(window, place) for place in places}
+
+    albums, unlike = on_page(entry.file, photograph_all), {}
+    for place in albums["chromium"]:
+        pictures = [album[place] for album in albums.values()]
         save_side_by_side(pictures, f"{entry.key}-{place.lstrip('#')}")
         unlike[place] = max(difference(pictures[0], other) for other in pictures[1:])
     print(unlike)
     assert {place: by for place, by in unlike.items() if by > MOST_DIFFERENCE} == {}
 
 
-def test_a_walk_looks_alike_and_a_smear_would_not(visit):
+def test_a_walk_looks_alike_and_a_smear_would_not(on_page):
     """WebKit swells the caps of a line with no length, which once blotted out every walk."""
     walk = """await press("#valley", "Reset", "Zigzag");
         for (let step = 0; step < 12; step++) await press("#valley", "Step");"""
     smear = """for (const path of document.querySelectorAll("#valley path")) {
         path.setAttribute("d", path.getAttribute("d").replaceAll("h.01", "h0"));
     }"""
-    walks, smeared = {}, {}
-    for name, window in visit("index.html"):
-        window.run(walk)
-        walks[name] = photograph(window, "#valley")
-        window.run(smear)
-        smeared[name] = photograph(window, "#valley")
+
+    def after(window, script):
+        window.run(script)
+        return photograph(window, "#valley")
+
+    taken = on_page("index.html", lambda window: (after(window, walk), after(window, smear)))
+    walks, smeared = ({name: pair[n] for name, pair in taken.items()} for n in (0, 1))
     save_side_by_side([*walks.values(), smeared["webkit"]], "a-walk-and-a-smear")
     assert max(difference(walks["chromium"], each) for each in walks.values()) <= MOST_DIFFERENCE
     assert difference(walks["chromium"], smeared["webkit"]) > MOST_DIFFERENCE

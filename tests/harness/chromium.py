@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -21,11 +22,15 @@ def on_this_machine():
 
 
 @contextmanager
-def launch():
+def launch(profile=None, flags=(), **settings):
+    """Gives the browser. With the folder of a profile, it gives that profile's context."""
     with sync_playwright() as playwright:
         path = on_this_machine() or playwright.chromium.executable_path
         options = ["--disable-quic", f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1"]
-        browser = playwright.chromium.launch(executable_path=path, args=options)
+        start = playwright.chromium.launch
+        if profile:
+            start = partial(playwright.chromium.launch_persistent_context, profile)
+        browser = start(executable_path=path, args=[*options, *flags], **settings)
         yield browser
         browser.close()
 

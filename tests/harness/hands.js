@@ -28,6 +28,12 @@ async function idle() {
   await until(() => Date.now() > worked + 3000);
 }
 
+async function says(place, words, seconds) {
+  await until(() => text(place).includes(words), seconds).catch(() => {
+    throw new Error(`${place} never said “${words}”, at ${location}: ${text(place).slice(0, 500)}`);
+  });
+}
+
 async function look(place) {
   document.querySelector(place).scrollIntoView({ block: "center" });
   await rest(400);
@@ -54,8 +60,50 @@ async function fill(place, name, value) {
     chosen.items.add(value);
     field.files = chosen.files;
   } else field.value = value;
-  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+  for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind, { bubbles: true }));
   await frame();
+}
+
+function type(field, words) {
+  field.value = words;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** Types into a cell and runs it. Gives its output, once that has these words. */
+async function runCell(name, code, words) {
+  const cell = `[data-cell=${name}]`;
+  await look(cell);
+  type(document.querySelector(`${cell} textarea`), code);
+  await press(cell, "Run");
+  await says(`${cell} [data-readout=output]`, words, 60);
+  return readout(cell, "output");
+}
+
+/** Presses Step until a read-out has counted so far. */
+async function stepTo(place, count, name = "steps") {
+  await look(place);
+  for (let step = 1; step <= count; step++) {
+    await press(place, "Step");
+    await until(() => number(place, name) === step);
+  }
+  return settled(place);
+}
+
+async function loadModel() {
+  await idle();
+  await press("#model", "Load the model");
+  await until(() => state.model === "ready" || text("#model [role=alert]"), 280);
+  return text("#model [role=alert]");
+}
+
+/** Gives the real model's whole reply. */
+async function chat(message) {
+  await look("#chat");
+  await fill("#chat", "Message", message);
+  await press("#chat", "Send");
+  await says("#chat .source", "on your device", 280);
+  await settled("#chat");
+  return readout("#chat", "reply");
 }
 
 /** The part of an element that is in the window, as left, top, right and bottom. */

@@ -4,14 +4,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Event, Thread
 
-from fogwalk.publish import output, website
+from fogwalk.publish import model, output, website
 from fogwalk.publish.server import Handler, Server
 
 SUB_PATH = "class/fog-walk/"
 
 
-def build_site(folder):
-    output.write(website.build(), folder)
+def build_site(folder, has_model=False):
+    output.write(website.build(has_model=has_model) | (model.build() if has_model else {}), folder)
     return folder
 
 
