@@ -147,6 +147,7 @@ def test_a_students_table_gives_one_result_however_it_arrives_even_offline(new_p
         "wide.txt": BIRDS.encode("utf-16"),
         "book.xlsx": as_workbook(BIRDS),
         "book.ods": (FIXTURES / "birds.ods").read_bytes(),
+        "old.xls": (FIXTURES / "birds.xls").read_bytes(),
     }
     results = []
     for name in [*files, "drop", "paste"]:
@@ -161,7 +162,7 @@ def test_a_students_table_gives_one_result_however_it_arrives_even_offline(new_p
         expect(readout(page, "rows")).to_have_text("87")
         expect(page.locator(".picture .axes")).to_contain_text("Schnabellänge (dm)")
         results.append(step_to(page, 2))
-    assert results == results[:1] * 7
+    assert results == results[:1] * 8
     expect(page.locator(".picture .axes")).to_contain_text("5000")
     train_until_accurate(page)
 

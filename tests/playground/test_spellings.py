@@ -99,13 +99,23 @@ MARKS = [("pupil", "study", "sleep", "mark"), *((*p[:3], f"{p[3]}%") for p in PU
 CODEBOOK = [("code", "low", "high"), ("a", 1, 5), ("b", 2, 7), ("c", 0, 9), ("d", 3, 4)]
 
 
-@pytest.mark.parametrize(
-    "book",
-    [in_xlsx("0%"), in_xlsx("0.0%"), in_ods(("Marks", MARKS))],
-    ids=["xlsx", "xlsx with a decimal", "ods"],
-)
-def test_a_workbooks_percentages_are_as_they_were_shown(book):
-    assert opened(book).lab.data == opened(marks()).lab.data
+IN_PERCENT = {
+    "xlsx": in_xlsx("0%"),
+    "xlsx with a decimal": in_xlsx("0.0%"),
+    "xlsx with optional digits": in_xlsx('#.##" "%'),
+    "ods": in_ods(("Marks", MARKS)),
+    "xls": (FIXTURES / "marks.xls").read_bytes(),  # from B2 of its second sheet, in two formats
+}
+
+
+@pytest.mark.parametrize("kind", IN_PERCENT)
+def test_a_workbooks_percentages_are_as_they_were_shown(kind):
+    assert opened(IN_PERCENT[kind]).lab.data == opened(marks()).lab.data
+
+
+@pytest.mark.parametrize("number_format", ['0.00"%"', '0.00" of 100%"', r"0.00\%", "0.00_%"])
+def test_a_percent_sign_that_is_only_written_scales_nothing(number_format):
+    assert opened(in_xlsx(number_format)).lab.data == opened(in_xlsx("General")).lab.data
 
 
 def with_codebook():

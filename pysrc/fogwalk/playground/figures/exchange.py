@@ -33,7 +33,7 @@ class Exchange(LabFigure):
     @action
     async def open(self, file: Upload) -> None:
         from ..keeping.run_reader import parse_run
-        from ..tables.opening import library_for, open_file
+        from ..tables.opening import libraries_for, open_file
         from ..tables.sheet import MOST_BYTES, check_size
 
         check_size(
@@ -45,7 +45,7 @@ class Exchange(LabFigure):
                 await self.lab.take_up(parse_run(content), {}, None)
                 return self.lab.messages.say("Opened the saved run.")
             await self.read_table(
-                file.name, lambda: open_file(file.name, content), library_for(content)
+                file.name, lambda: open_file(file.name, content), *libraries_for(content)
             )
 
     @action
@@ -59,7 +59,7 @@ class Exchange(LabFigure):
             self.lab.open_link(link[1])
 
     async def read_table(
-        self, name: str, reading: "Callable[[], Work[Selection]]", library: str = ""
+        self, name: str, reading: "Callable[[], Work[Selection]]", *libraries: str
     ) -> None:
         def tell(place: object) -> None:
             self.report(f"Reading {quoted(name)}: {'unpacking' if place is True else place}…")
@@ -68,7 +68,7 @@ class Exchange(LabFigure):
         if not self.shows("dataset") and settings.source not in TABLES:
             raise Refusal("This link has chosen the data, so a table cannot take its place.")
         try:
-            if library:
+            for library in libraries:
                 self.report(f"Reading {quoted(name)}…")
                 await self.lab.host.install(library)
             self.lab.use_table(await in_slices(self.lab.host, reading(), SECONDS_UNSEEN, tell))

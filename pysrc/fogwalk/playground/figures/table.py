@@ -77,10 +77,11 @@ class TableChoices(LabFigure):
 
     @action
     async def choose_sheet(self, tab: str) -> None:
-        from ..tables.opening import open_tab
+        from ..tables.opening import libraries_for, open_tab
 
         old = self.selection
-        await self.exchange.read_table(tab, lambda: open_tab(old, tab), "python-calamine")
+        libraries = libraries_for(old.sheet.content)
+        await self.exchange.read_table(tab, lambda: open_tab(old, tab), *libraries)
 
     @action
     async def choose_header(self, line: str) -> None:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from html import unescape
-from io import BytesIO
+from io import BytesIO, StringIO
 from zipfile import ZipFile
 
 from .extent import chunks, column_number, sheet_path
 
 XLS_WINDOW = re.compile(rb"=\0\x12\0.{10}(..)", re.DOTALL)  # the record that has the active tab
 XLSX_PERCENT_FORMATS = "9", "10"  # those that are built in
+LITERAL = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].')  # in a number format, a % here scales nothing
 
 
 def active_sheet(content: bytes, names: list[str]) -> int:
@@ -25,16 +26,46 @@ def active_sheet(content: bytes, names: list[str]) -> int:
 
 
 def percent_cells(name: str, content: bytes, index: int) -> Iterator[tuple[int, int]]:
-    """The row and column, from 0, of each cell that shows its 0.8 as 80%. Not for xls."""
-    if content.startswith(b"PK"):
-        book = ZipFile(BytesIO(content))
-        yield from (in_ods if "content.xml" in book.namelist() else in_xlsx)(name, book, index)
+    """The row and column, from 0, of each cell that shows its 0.8 as 80%."""
+    if not content.startswith(b"PK"):
+        return in_xls(content, index)
+    book = ZipFile(BytesIO(content))
+    return (in_ods if "content.xml" in book.namelist() else in_xlsx)(name, book, index)
+
+
+def is_percent(number_format: str) -> bool:
+    return "%" in LITERAL.sub("", number_format)
+
+
+def in_xls(content: bytes, index: int) -> Iterator[tuple[int, int]]:
+    from xlrd import open_workbook
+
+    book = open_workbook(
+        file_contents=content,
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,  # calamine has already read it
+        logfile=StringIO(),
+    )
+    styles = {
+        style.xf_index
+        for style in book.xf_list
+        if not style.is_style and is_percent(book.format_map[style.format_key].format_str or "")
+    }
+    if styles:  # xlrd reads a sheet far more slowly than calamine
+        sheet = book.sheet_by_index(index)
+        for top in range(sheet.nrows):
+            columns = range(sheet.row_len(top))
+            yield from ((top, left) for left in columns if sheet.cell_xf_index(top, left) in styles)
 
 
 def in_xlsx(name: str, book: ZipFile, index: int) -> Iterator[tuple[int, int]]:
     sheet_styles, percent = part(book, "xl/styles.xml"), {*XLSX_PERCENT_FORMATS}
-    for format_ in re.findall(r"numFmt [^>]*0 ?%[^>]*", sheet_styles):
-        percent.update(re.findall(r'numFmtId="(\d+)"', format_))
+    for element in re.findall(r'numFmt(?: +\w+="[^"]*")+', sheet_styles):
+        about = dict(re.findall(r'(\w+)="([^"]*)"', element))
+        if is_percent(unescape(about.get("formatCode", ""))):
+            percent.add(about["numFmtId"])
     listed = "".join(re.findall(r"(?s)cellXfs.*cellXfs", sheet_styles))
     formats = re.findall(r'xf [^>]*numFmtId="(\d+)"', listed)
     if styles := "|".join(str(n) for n, format_ in enumerate(formats) if format_ in percent):

@@ -6,11 +6,13 @@ from .defaults import select_columns
 from .selection import Selection
 from .sheet import PastLimit
 from .text import read_bytes, read_text, read_text_file
-from .workbooks import explain, is_workbook, sheets_of
+from .workbooks import OLD_EXCEL, explain, is_workbook, sheets_of
 
 
-def library_for(content: bytes) -> str:
-    return "python-calamine" if is_workbook(content) else "chardet"
+def libraries_for(content: bytes) -> list[str]:
+    if content.startswith(OLD_EXCEL):
+        return ["python-calamine", "xlrd"]
+    return ["python-calamine" if is_workbook(content) else "chardet"]
 
 
 def open_file(name: str, content: bytes) -> Work[Selection]:
@@ -48,6 +50,6 @@ def open_workbook(name: str, content: bytes, tab: str = "") -> Work[Selection]:
                 raise
             except Refusal as refusal:
                 refusals.append(refusal)
-    except Exception as error:  # a damaged workbook can fail anywhere in zipfile or calamine
+    except Exception as error:  # a damaged workbook can fail anywhere in its libraries
         raise explain(name, error) from error
     raise refusals[0] if refusals else Refusal(f"{quoted(name)} has no visible sheet.")
