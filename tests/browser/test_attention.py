@@ -21,6 +21,11 @@ ON_DISK = """async () => {
 HEIGHT_OF_THE_BANDS = """(model) => [...model.querySelectorAll(".band")]
     .reduce((sum, band) => sum + band.offsetHeight, 0)"""
 
+FACE_LABELS = """(labels) => labels.map((label) => {
+    const [text, face] = [label, label.closest("li")].map((it) => it.getBoundingClientRect());
+    return [text.top < face.bottom && label.scrollWidth <= face.width + 1, text.top >= face.bottom];
+})"""
+
 
 def trained(page, selector, choice):
     figure = Figure(page, selector)
@@ -36,6 +41,8 @@ def test_the_page_reads_whole_without_javascript(new_page):
     Figure(page, "#lookup").shows(fox_share="70")
     expect(Figure(page, "#heads").readout("loss")).to_have_text(re.compile(r"1\.\d\d"))
     expect(page.locator("#block .faces li").first).to_have_text("t51%")
+    whole, absent = zip(*page.locator("#block .faces bdi").evaluate_all(FACE_LABELS), strict=True)
+    assert whole[0] and absent[-1] and all(map(max, whole, absent))
     Figure(page, "#knobs").shows(knobs="158,208")
     expect(page.locator(".on-paper .above text")).to_have_text("80%")
     prose = " ".join(page.locator("main").text_content().split())

@@ -208,6 +208,12 @@ def test_a_finger_drags_every_kind_of_handle_turns_the_valley_and_picks_a_dot(vi
     page.touchscreen.tap(*audit.middle(".tap"))
     expect(audit.control("combobox", "Day")).not_to_have_value("0")
 
+    matrix = Figure(page, "#matrix")
+    for layer, last_row in ("B", "B8"), ("Score", "score"):
+        matrix.control("radio", layer).check()
+        expect(matrix.control("button", last_row)).to_be_visible()
+        assert matrix.root.locator(".matrix").evaluate("(it) => it.scrollWidth <= it.clientWidth")
+
 
 def test_fences_by_hand(visit):
     page = visit()

@@ -36,7 +36,7 @@ def frame(lines: Iterable[Line], across: str = "steps", least_age: float = 10) -
     """Axes that hold every line. They grow in round jumps, so that they mostly stand still."""
     ages, losses = zip(*[place for line, _ in lines for place in line] or [(0, 1)], strict=True)
     lowest = -headroom(-min(losses)) if min(losses) < 0 else 0
-    last = round_up(max(least_age, *ages))
+    last = least_age if max(ages) <= least_age else round_up(max(ages))
     return Chart(Scale(0, last, across), Scale(lowest, headroom(max(losses)), "loss"))
 
 

@@ -5,7 +5,7 @@ between threads, and a small network is a bead on one. The ringed token's thread
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -103,8 +103,7 @@ class WholeModel:
         room = "crowded" if needs > DESK_ROOM else "tight" if needs > PHONE_ROOM else ""
 
         def label(n: int) -> Html:
-            text = tag("bdi", visible(self.tokens[n]))
-            return tag("span", text, class_="ringed" if n == place else None)
+            return token_label(self.tokens[n], n == place)
 
         groups = words_among(self.tokens) if upright else [[n] for n in range(count)]
         labels = [tag("div", map(label, group), style=f"flex:{len(group)}") for group in groups]
@@ -187,6 +186,11 @@ class WholeModel:
 PLUS = tag("div", class_="plus")
 
 
+@lru_cache(maxsize=256)
+def token_label(text: str, is_ringed: bool) -> Html:
+    return tag("span", tag("bdi", visible(text)), class_="ringed" if is_ringed else None)
+
+
 def words_among(letters: Sequence[str]) -> list[list[int]]:
     """Their places, in short words. Where there is little room, words take turns on two lines."""
     words: list[list[int]] = [[]]
@@ -197,6 +201,7 @@ def words_among(letters: Sequence[str]) -> list[list[int]]:
     return [word for word in words if word]
 
 
+@cache
 def legend() -> Html:
     """How to read the picture, for when no stage is open."""
 

@@ -23,7 +23,17 @@ def escape(text: str) -> str:
 
 
 def join(*children: Child) -> Html:
-    return Html("".join([escape(c) if isinstance(c, str) else join(*c) for c in children if c]))
+    return Html("".join(gather(children, [])))
+
+
+def gather(children: Iterable[Child], parts: list[str]) -> list[str]:
+    """Adds them to one list, so that a large drawing is not copied at each level of nesting."""
+    for child in children:
+        if isinstance(child, str):
+            parts.append(escape(child))
+        elif child:
+            gather(child, parts)
+    return parts
 
 
 def tag(name: str, /, *children: Child, **attributes: object) -> Html:
@@ -42,7 +52,7 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Html:
             opening += f'{attribute_name(key)}="{escape(str(value))}"'
     if name in EMPTY_ELEMENTS:
         return Html(f"<{opening}>")
-    return Html(f"<{opening}>{join(*children) if children else ''}</{name}>")
+    return Html("".join([*gather(children, [f"<{opening}>"]), f"</{name}>"]))
 
 
 @cache

@@ -3,6 +3,7 @@ import { Idiomorph } from "idiomorph";
 import { checkFocusSoon } from "./focus.js";
 
 const CONTROLS = "a, button, details, input, select, textarea, [tabindex], [data-drag]";
+const FIELDS = "input, option, textarea";
 const TEXT_FIELDS = "textarea, [type=number], [type=text]";
 
 /** `overruling` also replaces what the reader is typing, because the page has refused it. */
@@ -23,8 +24,9 @@ function merge(element, html, overruling) {
     const typing = control === focused && control.matches(TEXT_FIELDS) && !overruling;
     return name !== "open" && !(name === "value" && typing);
   }
-  // A drawing has many nodes and no state, so one that has not changed is passed over.
-  const beforeNodeMorphed = (old, fresh) => !(old instanceof SVGSVGElement && old.isEqualNode(fresh));
+  // What has not changed is passed over, unless it has a field, whose state the markup does not show.
+  const hasField = (node) => node.matches?.(FIELDS) || node.querySelector?.(FIELDS);
+  const beforeNodeMorphed = (old, fresh) => !old.isEqualNode(fresh) || Boolean(hasField(old));
   const callbacks = { beforeAttributeUpdated, beforeNodeMorphed };
   const asked = element.querySelector("[data-reveal]")?.dataset.reveal;
   Idiomorph.morph(element, html, { morphStyle: "innerHTML", callbacks });

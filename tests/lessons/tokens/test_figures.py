@@ -66,6 +66,18 @@ def test_a_run_is_the_same_through_a_pause_and_a_reload(lesson, name):
     assert getattr(later.reloaded(), name).status() == straight.status()
 
 
+def test_few_frames_test_the_map_and_a_pause_shows_its_true_loss(lesson):
+    figure, tested = lesson.letter_map, []
+    lesson.act("letter_map.train")
+    while figure.steps < 500 or tested[-1]:
+        lesson.page.tick(1 / 60)
+        tested.append(figure.run.now.test_loss is not None)
+    assert len(figure.losses_so_far) <= figure.steps**0.5 + 1
+    running = figure.loss
+    lesson.act("letter_map.pause")
+    assert running != figure.loss == figure.run.grade(figure.run.now.knobs).test_loss
+
+
 def test_another_list_stops_training_and_starts_afresh(lesson, towns):
     lesson.act("die.roll")
     lesson.train("word_map")

@@ -60,6 +60,13 @@ def key_marks(animal: str, light: Iterable[float], percent: float) -> Html:
     return join(CHART.line([(0, 0), key], "key"), dot, name)
 
 
+def query_label(x: float, y: float) -> Html:
+    """It leans away from the numbers on the upright axis, and in from the map's edges."""
+    lean = 0 if 0.6 < abs(x) <= 2 else (1 if x >= 0 else -1) * (1 if abs(x) < 1 else -1)
+    is_above = 0 <= y < 2 or y < -2
+    return CHART.text(x, y, "query", dx=20 * lean, dy=-17 if is_above else 27, class_="name query")
+
+
 def mix_line(light: Sequence[int], percent: float) -> Html:
     value = said("value", ", ".join(map(str, light)))
     amounts = [fixed(percent * x / 100, 1) for x in light]
@@ -137,7 +144,7 @@ class Lookup(Figure):
         marks = svg(
             map(key_marks, KEYS, VALUES.values(), self.percents),
             CHART.line([(0, 0), (x, y)], "query bold"),
-            CHART.text(x, y, "query", dy=-17 if 0 <= y < 2 or y < -2 else 27, class_="name query"),
+            query_label(x, y),
         )
         handle = CHART.handle(
             x,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ...draw.chart import svg
-from ...training.history import Grade
+from ...training.history import Grade, Moment
 from ...ui.figure import aside, drawing
 from ...ui.markup import Html
 from ...ui.numbers import fixed
@@ -25,6 +25,9 @@ def chances_in(scores: Sequence[float]) -> list[list[float]]:
 
 
 class TableRun(CorpusRun):
+    def is_due(self, moment: Moment) -> bool:
+        return True
+
     def grade(self, knobs: Sequence[float]) -> Grade:
         """The loss on every name that it learns from: each pair, as often as it was counted."""
         chances, counts = chances_in(knobs), table_of(self.corpus, 1).counts

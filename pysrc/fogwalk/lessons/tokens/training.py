@@ -39,6 +39,7 @@ class CorpusRun(Run):
         past: Sequence[Moment],
     ) -> None:
         self.corpus, self.context, knobs = corpus, model.context, model.parameters()
+        self.last_step = settings.steps
 
         def make_trainer() -> Trainer:
             adam = Adam(
@@ -51,8 +52,21 @@ class CorpusRun(Run):
         self.first = past[-1] if past else Moment(0, even, even, knobs=flat(knobs))
         super().__init__(model, make_trainer, self.grade, past or [self.first])
 
+    def next_milestone(self, age: int) -> int:
+        """The square numbers, which come evenly as the figure speeds up."""
+        return min((math.isqrt(age) + 1) ** 2, self.last_step)
+
+    def is_due(self, moment: Moment) -> bool:
+        """A test on the held-back lines takes longer than a frame's steps, so most go without."""
+        return moment.age >= self.next_milestone(self.history[-1].age)
+
     def measured(self, moment: Moment) -> Moment:
-        return moment if moment is self.first else super().measured(moment)
+        is_wanted = moment.test_loss is None if moment is self.first else self.is_due(moment)
+        return super().measured(moment) if is_wanted else moment
+
+    def test_now(self) -> None:
+        self.drop_steps()
+        self.replace_now(super().measured(self.now))
 
     @cached_property
     def held(self) -> list[bytes]:
@@ -100,15 +114,25 @@ class ListFigure(RunFigure[CorpusRun]):
             self.reset()
         self.train()
 
+    def halt(self) -> None:
+        super().halt()
+        if self.made and getattr(self.made.now, self.measure) is None:
+            self.made.test_now()
+
+    @property
+    def losses_so_far(self) -> list[float]:
+        losses = (getattr(moment, self.measure) for moment in self.run.history)
+        return [loss for loss in losses if loss is not None]
+
     @property
     def loss(self) -> float:
-        return float(getattr(self.run.now, self.measure))
+        return self.losses_so_far[-1]
 
     @view
     def status(self) -> str:
         """On a short list of the reader's, a network ends up worse than it was along the way."""
-        lowest = min(getattr(x, self.measure) for x in self.run.history) if self.done else math.inf
-        if self.done and getattr(self.run.now, self.measure) > lowest + 0.1:
+        losses = self.losses_so_far if self.done else []
+        if losses and losses[-1] > (lowest := min(losses)) + 0.1:
             advice = f"It overfitted: its loss was once {fixed(lowest)}. A longer list would help."
             return f"{super().status()} {advice}"
         return super().status()

@@ -199,7 +199,7 @@ class Head(Module):
 HEADS = Step(
     "heads",
     "Several heads",
-    figure=("attention.html#heads", "the heads of a real model"),
+    figure=("attention.html#heads", "the heads of the Shakespeare model"),
     needs=("head",),
     brief="""
 One head can look for only one kind of thing. Make a list of `count` of them, each with knobs of

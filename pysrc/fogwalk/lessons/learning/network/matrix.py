@@ -50,7 +50,8 @@ class Matrix(Figure):
         names = sources(audit.model, depth, self.network.data.inputs)
         rows = [[term.knob for term in audit.terms(depth, n)] for n in range(self.height)]
         most = max(abs(weight) for row in rows for weight in row[:-1])
-        after = ["= total", *["says"] * bool(audit.neuron(depth, 0).activation)]
+        is_squashed = audit.neuron(depth, 0).activation
+        after = {"= total": "total", "says": "result"} if is_squashed else {"= total": "result"}
 
         def neuron(n: int, *knobs: float) -> Html:
             name, is_chosen = neuron_name(audit.model, depth, n), n == self.row
@@ -60,22 +61,27 @@ class Matrix(Figure):
                 tag("th", button(name, "matrix.choose_row", value=n, aria_pressed=is_chosen)),
                 [tinted(weight, most) for weight in knobs[:-1]],
                 tag("td", fixed(knobs[-1]), class_="bias"),
-                [tag("td", fixed(result)) for result in results[: len(after)]],
+                [
+                    tag("td", fixed(result), class_=kind)
+                    for result, kind in zip(results, after.values(), strict=False)
+                ],
                 class_="chosen" if is_chosen else None,
             )
 
         titles = [tag("th", name, scope="col") for name in names]
         titles += [tag("th", "+ bias", scope="col", class_="bias")]
-        titles += [tag("th", name, scope="col") for name in after]
+        titles += [tag("th", name, scope="col", class_=kind) for name, kind in after.items()]
         inputs = [tag("td", fixed(x)) for x in audit.inputs_to(depth)]
         return tag(
             "table",
+            tag("caption", "There is no room here for the biases. Each is in its row’s sum."),
             tag(
                 "thead",
                 tag("tr", tag("td"), titles),
                 tag("tr", tag("th", "inputs", scope="row"), inputs),
             ),
             tag("tbody", [neuron(n, *knobs) for n, knobs in enumerate(rows)]),
+            class_="broad" if len(names) > 2 else None,
         )
 
     @property

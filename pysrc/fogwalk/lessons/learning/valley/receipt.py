@@ -118,11 +118,15 @@ class Receipt(Figure):
         (bill, nudged), (km, paid) = self.bills(), self.ride
         miss, back = bracketed(money(bill.miss.data)), bracketed(money(bill.meter.grad))
         words = [
-            ("price", "", f"The meter moves {km} times as far as the price: {km} × {back}."),
+            ("price", "", f"The meter moves {km} times as far as the price: {km}\xa0×\xa0{back}."),
             ("meter", f"{km} × price", "The other part of that sum, so the same slope again."),
             ("fee", "", "Part of a sum. Move it, and the guess moves just as far: same slope."),
             ("guess", "meter + fee", "Move the guess, and the miss moves just as far: same slope."),
-            ("miss", f"guess − {fixed(paid)}", f"It is used twice in the line below: 2 × {miss}."),
+            (
+                "miss",
+                f"guess − {fixed(paid)}",
+                f"It is used twice in the line below: 2\xa0×\xa0{miss}.",
+            ),
             ("loss", "miss × miss", "Start here. The loss moves one for one with itself."),
         ]
         rows = []

@@ -29,13 +29,17 @@ class OptimizerRace(OnWalker):
         self.reset()
 
     def keep(self) -> object:
-        return {"ground": self.ground, "rate": self.rate, "start": self.walker.knobs}
+        start = self.walker.knobs
+        return {"ground": self.ground, "rate": self.rate, "start": start, "steps": self.steps}
 
     def restore(self, kept: Any) -> None:
         if not self.playing:
             self.choose_ground(kept["ground"])
             self.choose_rate(kept["rate"])
             self.walker.move_to(*kept["start"])
+            self.reset()
+            for _ in range(min(kept.get("steps", 0), LENGTH)):  # a race is the same every time
+                self.advance()
 
     def follow(self) -> None:
         if self.start != self.walker.knobs:

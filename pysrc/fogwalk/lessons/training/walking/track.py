@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import starmap
+from typing import Any
 
 from ....draw.chart import Place, shape, svg
 from ....ui.controls import checkbox
@@ -42,6 +43,12 @@ class Track(Scene):
         super().__init__(name, Valley(race.name, race.walker), grounds()[race.ground].turn)
         self.race, self.camera = race, replace(self.camera, tilt=0.76)
         self.traces: dict[Runner, Trace] = {}
+
+    def keep(self) -> object:
+        return self.camera.flat
+
+    def restore(self, kept: Any) -> None:
+        self.set_flat(kept is True)
 
     def follow(self) -> None:
         if self.terrain.problem is not self.walker.problem:
