@@ -68,7 +68,7 @@ class PyTorch:
 
 
 def compare(name, work, ours, theirs):
-    fast, slow = race([ours(work), theirs(work)], seconds=1, rounds=4)
+    fast, slow = race([ours(work), theirs(work)], seconds=1)
     label = f"{ours.__name__} and {theirs.__name__}, {name}"
     print(f"{label:<48}{fast:>11,.1f}{slow:>11,.1f}{fast / slow:>10.1f}×", flush=True)
 

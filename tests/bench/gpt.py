@@ -4,7 +4,7 @@ import json
 import math
 from importlib.util import find_spec
 
-from bench.gpt_workloads import SIZES, Training, wide_network, writing
+from bench.gpt_workloads import SIZES, Training, others
 from bench.training import HERE, InPage, OursInPage, page_with_peers
 from bench.workloads import race, steps_a_second
 from fogwalk.compiler.arrays.cores import count_cores
@@ -114,7 +114,7 @@ def in_browser(browser, site_dir):
         report(name, [ours], theirs)
     with page_with_peers(browser, site_dir) as (_, python):
         python(workloads)
-        both = python("import json; json.dumps([writing(SIZES['2 × 64']), wide_network()])")
+        both = python("import json; json.dumps(others())")
     report_others(*json.loads(both))
 
 
@@ -131,7 +131,7 @@ def on_desktop():
             report(name, speeds[: len(ours)], speeds[len(ours) :])
     else:
         print("To compare with PyTorch, install the extra: .venv/bin/pip install -e '.[torch]'")
-    report_others(writing(SIZES["2 × 64"]), wide_network())
+    report_others(*others())
 
 
 def measure(browser, site_dir):

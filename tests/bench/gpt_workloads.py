@@ -85,3 +85,10 @@ def wide_network():
         seconds_for(lambda: fit(model, points, optimizer, 1570, batch_size=32, progress=False)),
         seconds_for(lambda: predict(model, [inputs for inputs, _ in points])),
     ]
+
+
+def others():
+    """The best of three tries at each, since the first also imports the compiler."""
+    tries = [(writing(SIZES["2 × 64"]), wide_network()) for _ in range(3)]
+    written, wide = zip(*tries, strict=True)
+    return list(map(max, *written)), list(map(min, *wide))

@@ -79,6 +79,6 @@ def measure(browser, site_dir):
             entry = OursInPage(python, f"Ours({code}, {json.dumps([points, batch, RATE])!r})")
             names = page.evaluate(f"Object.keys(ownPeers.{kind})")
             peers = [checked(PeerInPage(page, n, job, f"ownPeers.{kind}"), loss) for n in names]
-            ours, *theirs = (batch * speed for speed in race([entry, *peers], rounds=4))
+            ours, *theirs = (batch * speed for speed in race([entry, *peers]))
         listed = "; ".join(f"{n} {speed:,.0f}" for n, speed in zip(names, theirs, strict=True))
         print(f"{title:<32}{ours:>9,.0f}{ours / max(theirs):>7.1f}×   {listed}", flush=True)

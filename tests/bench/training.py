@@ -65,7 +65,11 @@ class OursInPage:
 
 @contextmanager
 def page_with_peers(browser, site_dir):
-    """A page with the peers loaded, and a function that runs Python in it."""
+    """A page with the peers loaded, and a function that runs Python in it.
+
+    Take a new one for each job. jax-js leaves an instance of a module behind for each kernel that
+    it runs, and a later run can lose a second to its garbage.
+    """
     with TemporaryDirectory() as folder:
         for source in site_dir, peers_folder():
             shutil.copytree(source, folder, dirs_exist_ok=True)

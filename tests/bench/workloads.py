@@ -88,7 +88,7 @@ def timings(entry, seconds):
         yield steps / timed(steps)
 
 
-def race(entries, seconds=0.5, rounds=5):
+def race(entries, seconds=0.5, rounds=4):
     """Each entry's best steps a second. They take turns, so a slow spell cannot fall on just one.
 
     A run lasts about `seconds`, unless the entry has its own. Each one's loss must fall.
@@ -101,5 +101,5 @@ def race(entries, seconds=0.5, rounds=5):
     return [max(own) for own in zip(*speeds, strict=True)]
 
 
-def steps_a_second(entry, seconds=1.0, rounds=4):
-    return race([entry], seconds, rounds)[0]
+def steps_a_second(entry, seconds=1.0):
+    return race([entry], seconds)[0]
