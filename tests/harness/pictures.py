@@ -128,6 +128,8 @@ def record():
     recorded = {name: marks(visit, name) for name in ("dense", "filters")} | {
         "cover": as_mask(end_to_end(cover), len(COVER_STEPS)),
         "sheet": as_mask(film.pictures[-1], 10),
+        "drawn": as_mask(visit.nearest.ink, 10),
+        "learned": as_mask(visit.album.ink(n for _, n in visit.nearest.found[:10]), 10),
         "steps": Denoising.last_step,
     }
     (SITE / "pages/pictures/recorded.json").write_text(json.dumps(recorded, indent=1) + "\n")

@@ -148,3 +148,9 @@ def test_the_teachers_key_is_what_the_figures_give(visit):
     visit.act("fool.aim", "luck")
     bold = re.findall("<b>(.*?)%?</b>", (SITE / "pages/teachers/pictures.html").read_text("utf-8"))
     assert [float(x.replace("−", "-")) for x in bold] == [*found, reading(30)]
+
+
+def test_a_doodle_is_read_as_soon_as_its_stroke_ends(visit):
+    visit.page.changed.clear()
+    chalk(visit, "pad", HOUSE)
+    assert "doodles" in visit.page.changed and visit.text("doodles.reading").startswith("It says")

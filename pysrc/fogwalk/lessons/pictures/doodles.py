@@ -10,7 +10,7 @@ from ...digits import PIXELS, as_image, ink_of
 from ...draw.chalk import Chalk
 from ...engine import Adam, Dense, softmax
 from ...ui.controls import button, field
-from ...ui.figure import Figure, Palette, Pixels, action, picture, view
+from ...ui.figure import Figure, Palette, Pixels, Redraw, action, picture, view
 from ...ui.host import Host
 from ...ui.markup import Html, join, tag
 from ...ui.numbers import counted
@@ -39,6 +39,12 @@ class Pile(NamedTuple):
 
 class Pad(Chalk):
     still, title, prompt = True, "A doodle", "Draw here"
+
+    @action
+    def drag(self, phase: str, left: float, top: float, _value: str) -> Redraw:
+        """Another figure reads it, so must hear when a stroke ends."""
+        redraw = super().drag(phase, left, top, _value)
+        return Redraw.GROUP if phase in ("end", "cancel") else redraw
 
 
 class Doodles(Figure):

@@ -8,6 +8,7 @@ from typing import Any
 from ...digits import PIXELS
 from ...engine import Value
 from ...ui.figure import Figure, Palette, Pixels, picture, view
+from ...ui.markup import Child, tag
 from ...ui.numbers import fixed
 from ...ui.slicing import Job, Work
 from .album import Album
@@ -70,15 +71,10 @@ class Nearest(Figure):
         return sheet(palette, ink or array("f", bytes(4 * COLUMNS * PIXELS)), COLUMNS, look="amber")
 
     @view
-    def waiting(self) -> str:
-        if self.film:
-            return "" if self.found else "Searching…"
-        return "This fills in once the denoiser above is trained, or paused."
-
-    @view
-    def summary(self) -> str:
-        if not self.found:
-            return ""
+    def summary(self) -> Child:
+        if not self.found:  # the style sheet shows the recorded rows while these words are there
+            words = "These are recorded. Yours take over once the denoiser is trained, or paused."
+            return tag("span", words, class_="recorded")
         distances = [distance for distance, _ in self.found]
         drawn, real = fmean(distances[:COLUMNS]), fmean(distances[COLUMNS:])
         return (

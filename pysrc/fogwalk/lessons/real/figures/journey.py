@@ -132,10 +132,10 @@ class Journey(Instrument):
         if stage.kind == "embed":
             return tag("p", own, " starts as its embedding. No place is added to it.")
         if stage.kind == "die":
-            how = ": the last vector, levelled, times that token’s row of knobs."
+            how = " is the last vector, levelled, times that token’s row of knobs."
             lines = sum_lines(token["score"], width, "its score")
             return (
-                tag("p", "Each token gets a score. Here is the one for ", answer, how),
+                tag("p", "Every token gets a score. The one for ", answer, how),
                 till(("", "vector × knob", ""), *lines),
                 tag("p", "Softmax turns them all into the die for what follows ", own),
                 die(token["die"]),
@@ -146,7 +146,7 @@ class Journey(Instrument):
         n, *numbers = token["networks"][stage.block]
         names = f"number {n + 1}", "+ the network’s", "goes on as"
         return (
-            tag("p", f"The network adds to all {width} numbers of ", own, ". This one moves most:"),
+            tag("p", own, f" has {width} numbers, and the network adds to each. This moves most:"),
             till((), *addition(names, *numbers)),
             tag("p", "In the end it picks ", answer, ". If it stopped here, that would get:"),
             tag(
@@ -164,7 +164,8 @@ class Journey(Instrument):
         best, own = matches.index(max(matches)), chip(texts[len(matches) - 1])
         scaled = row("the match", f"÷ √{size}", fixed(matches[best]))
         return (
-            tag("p", chooser, " The query of ", own, " best fits the key of ", chip(texts[best])),
+            tag("p", chooser),
+            tag("p", "The query of ", own, " best fits the key of ", chip(texts[best])),
             till(("", "query × key", ""), *sum_lines(product, size, "dot product"), scaled),
             softmax_till(("key of", "match", "share"), [*map(chip, texts)], matches, every=False),
         )
