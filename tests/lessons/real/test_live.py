@@ -95,6 +95,19 @@ def test_tuning_that_was_stopped_gives_its_memory_back(visit):
     assert sizes[2] == sizes[0]
 
 
+def test_tuning_and_the_kv_cache_take_turns_with_one_memory(visit):
+    send(visit, "Hi")
+    visit.type("tune/0", "Hi\nArr")
+    visit.act("tune.tune")
+    visit.worker.work(1)
+    memory = visit.worker.server.lab.llama.embeddings.data.memory
+    while_tuning = memory.size
+    visit.worker.work(21)
+    visit.act("tune.stop")
+    send(visit, "Hi")
+    assert memory.size == while_tuning
+
+
 def test_a_message_too_long_for_the_context_goes_back_in_its_box(visit):
     visit.type("chat/message", long := "q7" * 3000)
     visit.do("chat.send")

@@ -158,11 +158,15 @@ class Lab:
         READERS.pop(self.llama, None)
         gc.collect()
         tuning = Tuning(self.llama, chats)
-        while not tuning.prepare():
-            yield None
-        for _ in range(STEPS):
-            yield round(tuning.step(), 3)
-        patch, self.is_patched = tuning.finish(), True
+        try:
+            while not tuning.prepare():
+                yield None
+            for _ in range(STEPS):
+                yield round(tuning.step(), 3)
+            patch, self.is_patched = tuning.finish(), True
+        finally:
+            del tuning
+            gc.collect()  # so that the next KV cache takes the same memory back
         self.wear(False)
         yield b64encode(folders.zipped(patches.to_files(patch, self.name))).decode()
 
