@@ -80,7 +80,7 @@ class Marks(Figure):
         if not self.rows:
             return Html()
         steps = [tag("th", str(n), scope="col", title=x.title) for n, x in enumerate(MARKED, 1)]
-        head = tag("tr", tag("th", "Student", scope="col"), steps, tag("th", "Passed", scope="col"))
+        head = tag("tr", tag("th", "Student", scope="col"), tag("th", "Passed", scope="col"), steps)
         table = tag("table", tag("thead", head), map(drawn, self.rows))
         key = " ".join(f"{sign} {verdict}." for verdict, sign in SIGNS.items())
         return tag(
@@ -104,8 +104,9 @@ def drawn(row: Marking) -> Html:
     ]
     who = tag("th", row.name, tag("small", row.file.name), scope="row", translate="no")
     total = str(row.count(PASSED)) if row.done and row.verdicts else ""
-    notes = [tag("tr", tag("td", x, colspan=len(MARKED) + 2, class_="note")) for x in row.notes]
-    return tag("tbody", tag("tr", who, cells, tag("td", total)), notes)
+    across = len(MARKED) + 2
+    notes = [tag("tr", tag("td", tag("p", x), colspan=across, class_="note")) for x in row.notes]
+    return tag("tbody", tag("tr", who, tag("td", total), cells), notes)
 
 
 def line(row: Marking) -> list[object]:
