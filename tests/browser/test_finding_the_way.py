@@ -35,6 +35,16 @@ def test_the_map_and_a_phones_menu_lead_to_every_page(new_page, accessibility_fa
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_the_menu_covers_no_link_of_the_masthead(new_page):
+    page = new_page(java_script_enabled=False)
+    for file in "glossary.html", "playground.html":
+        page.goto(file)
+        for width in 1100, 1280, 1440:
+            page.set_viewport_size({"width": width, "height": 800})
+            last = page.locator(".masthead > a").last.bounding_box()
+            assert last["x"] + last["width"] <= button(page, "Menu").bounding_box()["x"], width
+
+
 def test_both_menus_are_a_few_keys_from_any_heading(new_page):
     page = without_python(new_page())
     page.get_by_role("heading", name="Getting stuck").get_by_role("link").focus()

@@ -1,5 +1,6 @@
 """One lookup, small enough to draw: a query of two numbers, three keys, and colours for values."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -61,10 +62,11 @@ def key_marks(animal: str, light: Iterable[float], percent: float) -> Html:
 
 
 def query_label(x: float, y: float) -> Html:
-    """It leans away from the numbers on the upright axis, and in from the map's edges."""
+    """It leans away from the numbers on the upright axis, in from the edges, and off a key."""
     lean = 0 if 0.6 < abs(x) <= 2 else (1 if x >= 0 else -1) * (1 if abs(x) < 1 else -1)
-    is_above = 0 <= y < 2 or y < -2
-    return CHART.text(x, y, "query", dx=20 * lean, dy=-17 if is_above else 27, class_="name query")
+    gap = 28 if any(math.dist((x, y), key) < 0.3 for key in KEYS.values()) else 17
+    down = -gap if 0 <= y < 2 or y < -1.7 else gap + 10
+    return CHART.text(x, y, "query", dx=20 * lean, dy=down, class_="name query")
 
 
 def mix_line(light: Sequence[int], percent: float) -> Html:
