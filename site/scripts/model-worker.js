@@ -24,9 +24,10 @@ function thriftyReader() {
 }
 
 /** Python reads the files where they lie, a little at a time, so its own memory stays small. */
-async function open(site, chosen) {
+async function open(site, chosen, isSecondWorker) {
   // A download leaves as much garbage as the model is large, so the page starts a fresh worker.
-  if (!chosen && (await fetchMissing(site, report))) return report("fetched");
+  // Only once, or a browser that loses the download would fetch it for ever.
+  if (!chosen && (await fetchMissing(site, report)) && !isSecondWorker) return report("fetched");
   report("opening");
   warm();
   const blobs = chosen?.map((file) => ({ name: file.name, data: file })) ?? (await storedFiles(site));

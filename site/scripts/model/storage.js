@@ -25,13 +25,12 @@ export async function howMuchIsStored(site) {
   }
 }
 
+export const openStored = async (site) => caches.open(cacheName(site));
 export const removeStored = (site) => caches.delete(cacheName(site));
 
 /** Make the stored copy whole. Gives whether that took any chunks. */
 export async function fetchMissing(site, report) {
-  const cache = await Promise.resolve()
-    .then(() => caches.open(cacheName(site)))
-    .catch(() => Promise.reject(new Mishap("no storage")));
+  const cache = await openStored(site).catch(() => Promise.reject(new Mishap("no storage")));
   const index = (await (await cache.match(indexAt(site)))?.json()) ?? (await fetchIndex(site, report));
   try {
     const tookAny = await fill(cache, site, Object.values(index.files).flat(), report);

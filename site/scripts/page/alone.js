@@ -34,3 +34,11 @@ function scaleTo(figure, room) {
   // A phone scrolls instead: its text is as small as it may be.
   if (innerWidth >= 560) Object.assign(figure.style, { width: `${width}px`, zoom: Math.max(zoom, SMALLEST) });
 }
+
+/** Where an element is in the window. WebKit measures a zoomed one as if it were not. */
+export function boxInWindow(element) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const zoom = "currentCSSZoom" in element ? 1 : Number(element.closest(".alone")?.style.zoom) || 1;
+  const [x, y] = [(left + scrollX) * zoom - scrollX, (top + scrollY) * zoom - scrollY];
+  return new DOMRect(x, y, width * zoom, height * zoom);
+}

@@ -21,6 +21,7 @@
 // Drag, keys, point and pick take their value from data-value.
 // A slider that has one passes it on too.
 
+import { boxInWindow } from "./alone.js";
 import { isUndecided } from "./sliders.js";
 
 let waiting = [];
@@ -81,7 +82,7 @@ on("pointerdown", "drag", (element, action, start) => {
   const dragging = new AbortController();
   const report = (phase) => (event) => {
     if (event.pointerId !== start.pointerId) return;
-    const { left, top, width, height } = plot.getBoundingClientRect();
+    const { left, top, width, height } = boxInWindow(plot);
     send(action, phase, (event.clientX - left) / width, (event.clientY - top) / height, value);
     if (phase === "end" || phase === "cancel") dragging.abort();
   };

@@ -1,7 +1,9 @@
 // What browser/model.py needs of the reader's copy of the real model. Its worker does the rest.
-import { howMuchIsStored, removeStored } from "../model/storage.js";
+import { howMuchIsStored, openStored, removeStored } from "../model/storage.js";
 
 const site = new URL(".", location.href).href;
+let held; // A private window of WebKit's empties a cache as soon as nobody holds it open.
+let hasJustFetched = false;
 
 /** A chosen folder's own files, or else those of the highest folder in it that holds a model. */
 function filesOfModel(files) {
@@ -18,12 +20,19 @@ function start() {
     const early = [];
     onmessage = (event) => early.push(event);
     import(${JSON.stringify(script)}).then(() => early.forEach(onmessage), () => postMessage('["unavailable"]'));`;
-  return new Worker(URL.createObjectURL(new Blob([launcher], { type: "text/javascript" })), { type: "module" });
+  const worker = new Worker(URL.createObjectURL(new Blob([launcher], { type: "text/javascript" })), { type: "module" });
+  worker.addEventListener("message", ({ data }) => (hasJustFetched = data === '["fetched"]'));
+  return worker;
+}
+
+async function open(worker, folder) {
+  if (!folder) held = await openStored(site).catch(() => held);
+  worker.postMessage(["open", site, folder && filesOfModel(folder.files), hasJustFetched]);
 }
 
 export const realModel = {
   start,
   stored: () => howMuchIsStored(site),
   remove: () => removeStored(site).catch(() => false),
-  open: (worker, folder) => worker.postMessage(["open", site, folder && filesOfModel(folder.files)]),
+  open,
 };
