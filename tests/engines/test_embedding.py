@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from harness.engines import side_by_side
 from harness.hosting import serve
 
 TRAINS = {
@@ -21,20 +22,25 @@ TRAINS = {
         await press("#train", "Pause");
         return [readout("#train", "knobs")];""",
 }
-OVER_THE_CAPTION = """const caption = document.querySelector(".alone figcaption");
-caption.scrollIntoView({ block: "end" });
-await rest(400);
-const lines = new Range();
-lines.selectNodeContents(caption);
-const spots = [...lines.getClientRects()].filter(({ width }) => width > 4).flatMap((line) =>
-    [line.left + 2, line.right - 2].map((x) => [x, (line.top + line.bottom) / 2]));
-const notes = [...document.querySelectorAll(".site-notes > *")]; // They let the pointer through.
-const topmost = ([x, y]) => notes.find((note) => {
-    const { left, right, top, bottom } = note.getBoundingClientRect();
-    return note.checkVisibility() && left < x && x < right && top < y && y < bottom;
-}) ?? document.elementFromPoint(x, y);
-const covers = spots.map(topmost).filter((each) => !caption.contains(each));
-return [spots.length, covers.map((each) => each?.outerHTML.slice(0, 99))];"""
+OVER_THE_CAPTION = """await rest(500);
+scrollTo(0, document.documentElement.scrollHeight);
+for (const note of document.querySelectorAll(".site-notes *")) note.style.pointerEvents = "auto";
+await frame();
+const spots = spotsOn(".alone figcaption", 10);
+const covers = spots.map((spot) => document.elementFromPoint(...spot))
+    .filter((each) => !each.closest("figcaption"));
+return [spots.length, covers.map((each) => each.outerHTML.slice(0, 99))];"""
+DRAG_UP = """await look("#fare");
+const middle = (spots) => [0, 1].map((n) => spots.reduce((sum, x) => sum + x[n], 0) / spots.length);
+const [clientX, from] = middle(spotsOn(".handle.bias", 6));
+const plot = document.querySelector("#fare .plot");
+plot.setPointerCapture = () => {}; // which refuses a pointer that a script has made
+for (const [kind, rise] of [["pointerdown", 0], ["pointermove", 60], ["pointerup", 60]]) {
+    const event = new PointerEvent(kind, { clientX, clientY: from - rise, bubbles: true });
+    document.querySelector(".handle.bias").dispatchEvent(event);
+    await settled("#fare");
+}
+return from - middle(spotsOn(".handle.bias", 6))[1];"""
 
 
 def suggested_frame(site_dir, address):
@@ -44,23 +50,45 @@ def suggested_frame(site_dir, address):
     return re.sub('src=".*?" width', f'src="{address}" width', html.unescape(sample[0]))
 
 
-@pytest.mark.parametrize("link", TRAINS)
-def test_it_trains_on_another_site_and_nothing_covers_its_caption(
-    in_each, site_dir, tmp_path, link
-):
-    def use(window):
-        window.open(school.replace("127.0.0.1", "localhost"))
-        window.enter_frame()
-        window.run('listen(); await until(() => state.python === "ready");')
-        shown = window.run(TRAINS[link])
-        spots, covers = window.run(OVER_THE_CAPTION)
-        assert spots and not covers
-        assert window.run("return window.problems;") == []
-        return shown
+@pytest.fixture(scope="module")
+def in_each(tmp_path_factory):
+    """Browsers of its own: the others must stay on the site, for WebKit's service worker."""
+    with side_by_side(tmp_path_factory.mktemp("profiles")) as in_each:
+        yield in_each
 
-    with serve(site_dir) as url, serve(tmp_path) as school:
-        frame = suggested_frame(site_dir, url + link)
-        column = f'<!doctype html><div style="width: 700px">{frame}</div>'
-        (tmp_path / "index.html").write_text(column, "utf-8")
-        shown = in_each(use)
-    assert shown["chromium"] and shown == dict.fromkeys(shown, shown["chromium"])
+
+@pytest.fixture
+def embedded(in_each, site_dir, tmp_path):
+    """Gives what each of some scripts finds inside the frame, in every engine."""
+
+    def run(link, *scripts, style="width: 700px"):
+        def use(window):
+            window.open(school.replace("127.0.0.1", "localhost"))
+            window.enter_frame()
+            window.run('listen(); await until(() => state.python === "ready");')
+            found = [window.run(script) for script in scripts]
+            assert window.run("return window.problems;") == []
+            return found
+
+        with serve(site_dir) as url, serve(tmp_path) as school:
+            frame = suggested_frame(site_dir, url + link)
+            column = f"<!doctype html><style>iframe {{ {style} }}</style>{frame}"
+            (tmp_path / "index.html").write_text(column, "utf-8")
+            return in_each(use)
+
+    return run
+
+
+@pytest.mark.parametrize("link", TRAINS)
+def test_it_trains_on_another_site_and_nothing_covers_its_caption(embedded, link):
+    found = embedded(link, TRAINS[link], OVER_THE_CAPTION)
+    for engine, (shown, (spots, covers)) in found.items():
+        assert shown and shown == found["chromium"][0], engine
+        assert spots and not covers, engine
+
+
+def test_a_handle_follows_the_pointer_in_a_figure_that_is_scaled_to_fit(embedded):
+    zoom = 'return +document.querySelector(".alone").style.zoom;'
+    found = embedded("index.html?figure=fare", zoom, DRAG_UP, style="width: 1250px; height: 860px")
+    for engine, (scale, rise) in found.items():
+        assert scale > 1.1 and rise == pytest.approx(60, abs=8), engine

@@ -6,7 +6,9 @@ const state = document.documentElement.dataset;
 async function until(holds, seconds = 120) {
   for (const end = Date.now() + 1000 * seconds; !holds(); await rest(30)) {
     if (Date.now() < end && state.python !== "failed") continue;
-    const notes = [...document.querySelectorAll("[role=alert], .site-note")].map((each) => each.innerText);
+    const notes = [...document.querySelectorAll("[role=alert], .site-note")]
+      .filter((each) => each.offsetHeight)
+      .map((each) => each.innerText);
     throw new Error(`Never ${holds}, at ${location}. ${notes.filter(Boolean)}`);
   }
 }
@@ -76,6 +78,7 @@ async function runCell(name, code, words) {
   type(document.querySelector(`${cell} textarea`), code);
   await press(cell, "Run");
   await says(`${cell} [data-readout=output]`, words, 60);
+  await until(() => !document.querySelector(`${cell} .busy`));
   return readout(cell, "output");
 }
 
@@ -92,7 +95,7 @@ async function stepTo(place, count, name = "steps") {
 async function loadModel() {
   await idle();
   await press("#model", "Load the model");
-  await until(() => state.model === "ready" || text("#model [role=alert]"), 280);
+  await until(() => state.model === "ready" || text("#model [role=alert]"));
   return text("#model [role=alert]");
 }
 
@@ -104,6 +107,17 @@ async function chat(message) {
   await says("#chat .source", "on your device", 280);
   await settled("#chat");
   return readout("#chat", "reply");
+}
+
+/** Points of the window that lie on an element, found as a pointer would find them. */
+function spotsOn(place, apart = 4) {
+  const [element, spots] = [document.querySelector(place), []];
+  for (let y = 0; y < innerHeight; y += apart) {
+    for (let x = 0; x < innerWidth; x += apart) {
+      if (document.elementsFromPoint(x, y).includes(element)) spots.push([x, y]);
+    }
+  }
+  return spots;
 }
 
 /** The part of an element that is in the window, as left, top, right and bottom. */
