@@ -163,8 +163,9 @@ def test_marking_trusts_no_verdict_and_one_mistake_costs_one_mark():
 def test_code_that_announces_its_own_pass_fails(outcome):
     announcing = f"""import json, sys
 print(json.dumps(["value", {outcome}]), file=sys.__stdout__)"""
-    [row] = marked(handed_in("A", {"value": announcing}))
-    assert verdicts_in(row)[0] == "failed" and marking.DIFFERENT in row["Notes"]
+    [row] = marked(handed_in("A", {"value": announcing, "tokenizer": OURS["tokenizer"]}))
+    assert verdicts_in(row)[:3] == ["failed", "not tried", "passed"]
+    assert marking.DIFFERENT in row["Notes"]
 
 
 def test_code_that_silences_its_check_fails(monkeypatch):

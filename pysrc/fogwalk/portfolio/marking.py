@@ -107,8 +107,8 @@ class Sitting:
     def give_up(self, reason: str) -> None:
         if not self.at:  # none of their code has run
             return self.finish(NO_PYTHON)
-        if not self.deserves_another_try(self.waiting[0]):
-            self.judge(self.waiting[0], reason)
+        if self.at in self.waiting and not self.deserves_another_try(self.at):
+            self.judge(self.at, reason)
         self.carry_on()
 
     def judge(self, key: str, fault: str) -> None:

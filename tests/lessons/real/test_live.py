@@ -66,6 +66,9 @@ def test_a_reply_in_progress_outlives_a_double_click_another_tab_and_leaving(vis
     visit.store.put("chat", json.dumps({"version": 1, "turns": [said("user", "Other")]}))
     visit.page.hear("chat")
     assert visit.chat.is_busy and not visit.chat.alert() and len(visit.chat.all_turns) == 2
+    visit.page.save()
+    assert Visit(store=visit.store).chat.turns == visit.chat.all_turns
+    visit.worker.work(1)
     visit.page.leave()
     assert Visit(store=visit.store).chat.turns == visit.chat.all_turns
 

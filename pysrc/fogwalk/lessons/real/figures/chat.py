@@ -19,6 +19,7 @@ from .tailor import Tailor
 
 BOX, EXAMPLE = "chat/message", "Why is the sky blue?"
 LONGEST_REPLY, MOST_LETTERS = 300, 20_000
+SAVED_EVERY = 20  # tokens
 
 
 class Chat(Figure):
@@ -30,6 +31,7 @@ class Chat(Figure):
         self.latest: Answer | None = None
         self.ringed: int | None = None
         self.is_cleared = self.is_patched = False
+        self.saved = 0, 0
 
     async def get_ready(self) -> None:
         self.example = self.model.ask(self.request([said("user", EXAMPLE)], False), self.notice)
@@ -59,8 +61,10 @@ class Chat(Figure):
         return {"version": 1, "turns": self.all_turns}
 
     def is_worth_saving(self) -> bool:
-        """Not for each token of a reply."""
-        return not self.is_busy or len(self.items) < 2
+        """A reply that is growing is stored only now and then."""
+        stretch = len(self.turns), len(self.items) // SAVED_EVERY
+        before, self.saved = self.saved, stretch
+        return not self.is_busy or stretch != before
 
     def restore(self, kept: Any) -> None:
         turns = [said(str(turn["role"]), str(turn["content"])) for turn in kept["turns"]]
