@@ -17,10 +17,12 @@ async function showProgress(percent) {
 async function start() {
   const endHandover = downloadRuntime(showProgress);
   // Importing PyScript sets it going, so all that it and Python rely on has to be here first.
+  const interpreterScript = import(new URL(`${RUNTIME}pyodide.asm.js`, import.meta.url).href);
   await Promise.all([
     import("./page.js").then(({ ready }) => ready),
-    import("./python.js"),
-    import(new URL(`${RUNTIME}pyodide.asm.js`, import.meta.url).href),
+    Promise.all([import("./python.js"), interpreterScript]).then(([{ startEarly }]) => {
+      startEarly().catch(fail("start"));
+    }),
   ]);
   const { hooks } = await import("./pyscript.js");
   const finished = new Promise((resolve) => addEventListener("py:done", resolve, true));

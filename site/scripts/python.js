@@ -9,7 +9,7 @@ export { version };
 delete WebAssembly.Suspending;
 
 /** A confined worker has only a copy of this script, so it says where it is from and how to import. */
-export async function loadPyodide(options = {}, home = import.meta.url, load = (url) => import(url)) {
+export async function start(options = {}, home = import.meta.url, load = (url) => import(url)) {
   const address = (path) => new URL(path, home).href;
   const [snapshot, { default: createModule }] = await Promise.all([
     fetchSnapshot(address(`${RUNTIME}snapshot.zst`)),
@@ -25,4 +25,15 @@ export async function loadPyodide(options = {}, home = import.meta.url, load = (
   });
   if (snapshot) refresh(pyodide);
   return pyodide;
+}
+
+let early;
+
+/** A page starts Python while it is still being laid out, and PyScript then finds it running. */
+export const startEarly = () => (early = start({ stderr: console.error }));
+
+export function loadPyodide(options) {
+  const started = early ?? start(options);
+  early = undefined;
+  return started;
 }

@@ -65,14 +65,14 @@ async function fetchData() {
 }
 
 async function startPython() {
-  const { loadPyodide } = await importFetched(beside("python.js"));
+  const { start } = await importFetched(beside("python.js"));
   const options = { packages: ["micropip"], stdout() {}, stderr() {} };
-  pyodide = await loadPyodide(options, scriptAddress, importFetched);
+  pyodide = await start(options, scriptAddress, importFetched);
   await pyodide.pyimport("micropip").install("fogwalk");
   pyodide._api.on_fatal = () => report("crashed");
 }
 
-async function start() {
+async function getReady() {
   const [data] = await Promise.all([fetchData(), startPython()]);
   pyodide.FS.mkdir("/data");
   for (const [name, content] of data) pyodide.FS.writeFile(`/data/${name}`, content);
@@ -80,7 +80,7 @@ async function start() {
   return pyodide.pyimport("fogwalk.browser.worker");
 }
 
-const started = start().catch(() => report("unavailable"));
+const started = getReady().catch(() => report("unavailable"));
 
 onmessage = async ({ data: [script, files] }) => {
   const python = await started;

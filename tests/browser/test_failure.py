@@ -87,7 +87,7 @@ def test_a_damaged_snapshot_costs_only_time(site_dir, new_page, problems):
 
 @pytest.mark.parametrize(
     ("path", "figure"),
-    [("index.html", "#network"), ("attention.html", "#recall")],
+    [("index.html", "#network"), ("assistant.html", "#reward")],
     ids=["in an action", "in the background"],
 )
 def test_an_uncaught_error_stops_its_figure_and_says_so(visit, problems, path, figure):
