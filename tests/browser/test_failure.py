@@ -67,6 +67,7 @@ def test_reload_recovers_although_the_browser_cached_the_damage(
         with page.expect_navigation():
             page.get_by_role("button", name="Reload").click()
         wait_for_python(page)
+        page.close()  # before the server, from which it is still fetching the standard library
 
 
 def test_a_runtime_that_arrives_but_cannot_run(site_dir, new_page, problems):

@@ -47,6 +47,7 @@ def test_the_page_is_whole_before_python_and_does_not_shift(site_dir, new_page, 
         expect(page.locator("#loading-note")).to_be_hidden()
         assert page.evaluate(LAYOUT) == before
         assert 5e6 < gzipped_bytes_before_ready(page, site_dir) <= 7e6
+        page.close()  # before the server, from which it is still fetching the standard library
 
 
 def test_a_reader_who_goes_ahead_of_python_keeps_their_place(site_dir, new_page):
@@ -62,6 +63,7 @@ def test_a_reader_who_goes_ahead_of_python_keeps_their_place(site_dir, new_page)
         page.wait_for_timeout(300)
         assert -1000 < before < -700
         assert page.locator("#the-network").bounding_box()["y"] == pytest.approx(before, abs=2)
+        page.close()  # before the server, from which it is still fetching the standard library
 
 
 def test_a_slow_connection_shows_progress_and_loses_nothing(site_dir, new_page):
@@ -85,6 +87,7 @@ def test_a_slow_connection_shows_progress_and_loses_nothing(site_dir, new_page):
         expect(slider).to_have_value(slider.get_attribute("max"))
         expect(loss).not_to_have_text(first_loss)
         expect(page.locator("#network [data-readout=steps]").first).to_have_text("2")
+        page.close()  # before the server, from which it is still fetching the standard library
 
 
 def facts_of(page):
@@ -128,3 +131,4 @@ def test_a_plain_http_server_that_knows_only_the_oldest_file_types(site_dir, new
         page.goto(url)
         wait_for_python(page)
         assert not page.evaluate("isSecureContext")
+        page.close()  # before the server, from which it is still fetching the standard library
