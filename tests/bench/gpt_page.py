@@ -8,6 +8,7 @@ import os
 import time
 from operator import sub
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect
 
@@ -16,7 +17,9 @@ from bench.gpt import PEERS, PeerInPage, job_of, peer_speed
 from bench.gpt_workloads import SIZES
 from bench.memory import megabytes, renderers
 from bench.training import page_with_peers
+from fogwalk.lessons.gpt.figures.opening import MOST_TEXT_BYTES
 from fogwalk.lessons.gpt.settings import STEPS
+from harness.gpt_page import the_plays
 from harness.hosting import serve
 from harness.pages import readout
 
@@ -45,6 +48,12 @@ PAUSE = """async () => {
     const status = figure.querySelector("[role=status]");
     while (!status.textContent.startsWith("Paused")) await new Promise(requestAnimationFrame);
     return performance.now() - began;
+}"""
+
+NOTE_LONG_FRAMES = """{
+    globalThis.longFrames = [];
+    const note = (list) => longFrames.push(...list.getEntries().map((x) => Math.round(x.duration)));
+    new PerformanceObserver(note).observe({ type: "long-animation-frame" });
 }"""
 
 
@@ -107,6 +116,39 @@ def memory(page, processes, minutes):
         )
 
 
+def large_text(browser, url, tokens):
+    """The longest frame at each stage, with the largest text that the page takes."""
+    content = the_plays().replace(b"'", "’".encode()) * 10  # beyond ASCII, as most texts are
+    with (
+        TemporaryDirectory() as folder,
+        opened(browser, f"{url}gpt.html#tokens={tokens}") as page,
+    ):
+        (file := Path(folder, "large.txt")).write_bytes(content[:MOST_TEXT_BYTES])
+        figure, patiently = page.locator("#train"), {"timeout": PATIENCE_MS}
+
+        def until(stage, part, words):
+            began = time.monotonic()
+            expect(figure.locator(part).first).to_contain_text(words, **patiently)
+            longest = page.evaluate("longFrames.splice(0).sort((a, b) => b - a).slice(0, 3)")
+            print(f"  {stage:<10}{time.monotonic() - began:>6.1f} s   {longest or 'none'}")
+
+        print(f"10 MB in {tokens}, with the longest frames over 50 ms")
+        figure.scroll_into_view_if_needed()
+        page.add_init_script(NOTE_LONG_FRAMES)
+        page.evaluate(NOTE_LONG_FRAMES)
+        figure.get_by_label("Open a text file").set_input_files(file)
+        until("opening", ".source", file.name)
+        until("counting", ".losses", "best counting")
+        press(page, "#train", "Train")
+        until("training", ".earlier", "Step 100")
+        press(page, "#train", "Pause")
+        with page.expect_download():
+            press(page, "#train", "Save the model")
+        until("saving", ".source", "Before you share")
+        page.reload()
+        until("reloading", ".source", file.name)
+
+
 def fastest_peer(browser, site_dir):
     size = SIZES["2 × 64"]
     loss, job = job_of(size)
@@ -122,5 +164,8 @@ def measure(browser, site_dir):
         ours = whole_run(page, os.environ.get("FOGWALK_SHAKESPEARE"))
         smoothness(page)
         memory(page, renderers(browser) - before, int(os.environ.get("FOGWALK_MINUTES", 0)))
+    with serve(site_dir) as url:
+        for tokens in "letters", "pieces":
+            large_text(browser, url, tokens)
     peer, theirs = fastest_peer(browser, site_dir)
     print(f"  tokens a second: {ours:,.0f}, beside {theirs:,.0f} for {peer}: {ours / theirs:.1f}×")

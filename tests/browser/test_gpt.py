@@ -177,6 +177,8 @@ def test_every_figure_works(visit, accessibility_faults):
     expect(page.locator("#scale .ruler")).to_contain_text("120 billion")
 
     assistant = Figure(page, "#assistant")
+    assistant.press("Read the book")
+    expect(assistant.readout("read")).to_contain_text("?", **SLOWLY)
     assistant.press("Tune on answers")
     expect(assistant.readout("tuned")).to_have_text("It lives in the marsh.", **SLOWLY)
     assistant.control("combobox", "Dragon").select_option("Lark")

@@ -217,6 +217,8 @@ def test_a_schedule_scales_the_rate_by_the_step():
     assert knob.data == pytest.approx(11.1)
     paces = map(WarmThenCool(1000), (0, 49, 99, 500, 750, 1000, 2000))
     assert list(paces) == [0.01, 0.5, 1, 1, 0.5, 0, 0]
+    paces = map(WarmThenCool(1000, cooling=1.0, power=2), (0, 500, 750, 1000, 2000))
+    assert list(paces) == [0.01, 0.25, 0.0625, 0, 0]
 
 
 def test_a_step_that_blows_up_is_not_taken():

@@ -15,7 +15,7 @@ LETTERS = Tokenizer.letters(TEXT)
 POINTS = passages(LETTERS.encode(TEXT), 9)
 
 
-@pytest.mark.parametrize("make", [Tokenizer.letters, Tokenizer.pieces])
+@pytest.mark.parametrize("make", [Tokenizer.letters, Tokenizer.words, Tokenizer.pieces])
 @pytest.mark.parametrize("name", ["new/model", "model.zip"])
 def test_a_model_comes_back_exactly(tmp_path, make, name):
     gpt = rough_gpt(make(TEXT))
@@ -25,6 +25,12 @@ def test_a_model_comes_back_exactly(tmp_path, make, name):
     back = GPT.load(str(tmp_path / name))
     assert (knobs_of(back), back.heads, back.masked) == (knobs_of(gpt), 3, False)
     assert back.tokenizer.encode(TEXT) == gpt.tokenizer.encode(TEXT)
+
+
+def test_whole_words_follow_a_prompt_with_a_space():
+    gpt = rough_gpt(Tokenizer.words("one two three"))
+    written = gpt.write("one two", length=4, seed=0)
+    assert written.startswith(" ") and len(f"one two{written}".split()) == 6
 
 
 def test_a_zip_of_the_folder_opens(tmp_path):
@@ -102,6 +108,14 @@ def test_version_1_still_opens_and_carries_on():
     assert (run.optimizer.steps, run.recipe.steps) == (100, 200)
     assert run.held_back_loss() == pytest.approx(2.570710, rel=1e-5)
     assert run.trainer.run(3)[-1] == pytest.approx(2.330021, rel=1e-4)
+
+
+def test_version_1_can_be_given_more_steps():
+    run = TextRun.resume(TEXT, folders.read(VERSION_1), steps=600)
+    assert type(run.optimizer) is Adam and not run.optimizer.l2  # its averages suit no other
+    run.trainer.run(500)
+    run.trainer.store()
+    assert run.held_back_loss() < 2.2
 
 
 def swapped(old, new):

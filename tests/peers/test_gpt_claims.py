@@ -30,7 +30,8 @@ def test_the_default_model_passes_the_grid_early_and_loses_to_the_best_counting(
 @pytest.mark.parametrize("seed", range(2))
 def test_the_bigger_model_beats_the_best_counting(seed):
     visit = Visit(link=write_link(BIGGER._replace(seed=seed)), letters=None)
-    assert "beats the best counting" in visit.train_to(BIGGER.steps).train.status()
+    print(status := visit.train_to(BIGGER.steps).train.status())
+    assert "beats the best counting" in status
 
 
 @pytest.fixture

@@ -97,6 +97,17 @@ def test_transformers_opens_our_folder_and_we_open_what_it_saves(tmp_path, make)
     assert back.tokenizer.encode(text) == tokens
 
 
+def test_whole_words_are_cut_and_joined_alike(tmp_path):
+    text = "It’s (so\u0331 they say) 3.5  o'clock,\tZoë_2!\n\n## 日本語 🙂 ; (\n) x\n"
+    ours = Tokenizer.words(text)
+    rough_gpt(ours).save(tmp_path)
+    theirs, tokens = AutoTokenizer.from_pretrained(tmp_path), ours.encode(text)
+    assert theirs.encode(text) == tokens
+    assert theirs.decode(tokens) == ours.decode(tokens)
+    theirs.save_pretrained(tmp_path)
+    assert GPT.load(tmp_path).tokenizer.encode(text) == tokens
+
+
 @pytest.mark.parametrize("make", [Tokenizer.letters, Tokenizer.pieces])
 def test_a_pipeline_with_no_arguments_keeps_within_the_context(tmp_path, make):
     rough_gpt(make(TEXT)).save(tmp_path)

@@ -37,7 +37,7 @@ RECIPE_HELP = {
     "context": "how many tokens it sees at once",
     "batch_size": "how many passages to a step",
     "pieces": "learn this many byte-pair tokens, such as 512 (default: a token for each letter)",
-    "rate": "the highest learning rate (default: 0.256 / width, at most 0.01)",
+    "rate": "the highest learning rate (default: 0.384 / width, at most 0.015)",
     "seed": "for the starting weights and the order of passages",
 }
 

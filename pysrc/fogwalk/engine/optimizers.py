@@ -123,16 +123,23 @@ class Adam(SGD):
     """Follows the average of recent slopes, measured against their usual size."""
 
     blank_memory = (0.0, 0.0, 0.0, 0.0)
+    mean_share, square_share = 0.1, 0.001  # of each average, that the latest slope makes up
 
     def direction(self, slope: float, memory: Memory) -> tuple[float, Memory]:
         mean, square, mean_fill, square_fill = memory
-        mean = blend(mean, slope, 0.1)
-        square = blend(square, slope * slope, 0.001)
+        mean = blend(mean, slope, self.mean_share)
+        square = blend(square, slope * slope, self.square_share)
         # Both averages start empty. Averaging 1 the same way tells how full they are by now.
-        mean_fill = blend(mean_fill, 1.0, 0.1)
-        square_fill = blend(square_fill, 1.0, 0.001)
+        mean_fill = blend(mean_fill, 1.0, self.mean_share)
+        square_fill = blend(square_fill, 1.0, self.square_share)
         usual_size = (square / square_fill) ** 0.5 + 1e-8
         return mean / (mean_fill * usual_size), (mean, square, mean_fill, square_fill)
+
+
+class NimbleAdam(Adam):
+    """It forgets sooner, with betas of 0.8 and 0.99, which suits a small GPT's short run."""
+
+    mean_share, square_share = 0.2, 0.01
 
 
 def blend(average: float, news: float, share: float) -> float:

@@ -1,5 +1,6 @@
 """How far a step goes: a rate that changes over the run, and a limit on steep slopes."""
 
+import math
 from collections.abc import Callable
 
 from .arithmetic import divide, smaller
@@ -17,15 +18,20 @@ def steady(step: int) -> float:
 
 
 class WarmThenCool:
-    """Rises for `warm_up` steps, holds, and falls to zero over the run's last `cooling` share."""
+    """Rises for `warm_up` steps, holds, and falls to zero over the run's last `cooling` share.
 
-    def __init__(self, steps: int, warm_up: int = 100, cooling: float = 0.5) -> None:
-        self.steps, self.warm_up, self.cooling = steps, warm_up, cooling
+    With a `power` above 1, it falls steeply at first and then gently.
+    """
+
+    def __init__(
+        self, steps: int, warm_up: int = 100, cooling: float = 0.5, power: float = 1
+    ) -> None:
+        self.steps, self.warm_up, self.cooling, self.power = steps, warm_up, cooling, power
 
     def __call__(self, step: int) -> float:
         rising = (step + 1) / max(self.warm_up, 1)
-        falling = (self.steps - step) / max(self.cooling * self.steps, 0.5)
-        return max(0.0, min(rising, 1.0, falling))
+        falling = max(self.steps - step, 0) / max(self.cooling * self.steps, 0.5)
+        return min(rising, 1.0, math.pow(falling, self.power))
 
 
 def has_ended(schedule: Schedule, step: int) -> bool:

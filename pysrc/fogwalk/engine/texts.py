@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -11,18 +11,25 @@ class Passages(Sequence[tuple[list[int], list[int]]]):
     """Each is `context` tokens, with the token that follows each of them as the answer.
 
     They are cut when they are asked for, so a million of them take no more room than the text.
-    That is kept in float32, as compiled code reads it.
+    That is kept in float32, as compiled code reads it. Giving the `kinds` of token that it may hold
+    saves going through it all.
     """
 
-    def __init__(self, tokens: "array[float]", context: int, starts: Sequence[int]) -> None:
-        self.tokens, self.context, self.starts = tokens, context, starts
+    def __init__(
+        self,
+        tokens: "array[float]",
+        context: int,
+        starts: Sequence[int],
+        kinds: Collection[float] = (),
+    ) -> None:
+        self.tokens, self.context, self.starts, self.kinds = tokens, context, starts, kinds
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return Passages(self.tokens, self.context, self.starts[index])
+            return Passages(self.tokens, self.context, self.starts[index], self.kinds)
         start = self.starts[index]
         passage = list(map(int, self.tokens[start : start + self.context + 1]))
         return passage[:-1], passage[1:]
@@ -59,10 +66,12 @@ def passages(tokens: Sequence[int], context: int, step: int = 1) -> Passages:
     return Passages(array("f", tokens), context, range(0, len(tokens) - context, step))
 
 
-def passages_within(stretches: Iterable[Sequence[int]], context: int, step: int = 1) -> Passages:
+def passages_within(
+    stretches: Iterable["array[float]"], vocabulary: int, context: int, step: int = 1
+) -> Passages:
     """None runs from one stretch into the next."""
     tokens, starts = array("f"), []
     for stretch in stretches:
         starts.append(range(len(tokens), len(tokens) + len(stretch) - context, step))
-        tokens += array("f", stretch)
-    return Passages(tokens, context, Chain(starts))
+        tokens += stretch
+    return Passages(tokens, context, Chain(starts), range(vocabulary))

@@ -1,7 +1,7 @@
 """What can be asked of a language model, whatever its architecture."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from os import PathLike
 from typing import Any, Self
 
@@ -50,7 +50,8 @@ class LanguageModel(Transformer):
 
         def texts() -> Iterator[str]:  # it holds on to the model, which the reader does not
             tokens = self.reader().carry_on(start, temperature, seed, top_p)
-            yield from tokenizer.spell(islice(tokens, length))
+            last = start[-1:] if prompt else []  # it decides whether a word needs a space first
+            yield from islice(tokenizer.spell(chain(last, islice(tokens, length))), len(last), None)
 
         return up_to(tokenizer.with_known_quotes(stop), texts())
 

@@ -5,13 +5,14 @@ from typing import Any
 
 from ..engine import SGD, Adam, Momentum, RMSProp, WarmThenCool
 from ..engine.arrays import Shape
+from ..engine.optimizers import NimbleAdam
 from ..engine.pacing import Schedule, steady
 from ..engine.safetensors import Packed, checksum, pack
 from .folders import OPTIMIZER_STATE, TRAINING, WEIGHTS, Files, Unreadable, reading
 from .transformer import Transformer
 
 VERSION = 2  # 1 had a whole array for a number that is the same for every knob
-OPTIMIZERS = {kind.__name__: kind for kind in (SGD, Momentum, RMSProp, Adam)}
+OPTIMIZERS = {kind.__name__: kind for kind in (SGD, Momentum, RMSProp, Adam, NimbleAdam)}
 SETTINGS = ("rate", "l1", "l2", "clip")
 OWN = "own"  # an optimizer or schedule whose code has to be brought along by whoever resumes
 

@@ -10,8 +10,9 @@ from typing import NamedTuple, Self
 
 from ..compiler.scoring import mean_loss
 from ..compiler.trainer import Trainer
-from ..engine import SGD, Adam, WarmThenCool
+from ..engine import SGD, WarmThenCool
 from ..engine.arrays import Array, as_data, numbers_of
+from ..engine.optimizers import NimbleAdam
 from ..engine.safetensors import checksum
 from ..engine.texts import Passages, passages_within
 from . import saving
@@ -20,11 +21,12 @@ from .gpt import GPT
 from .holding_back import HELD_BACK, WAYS, Split, at_the_end, spread
 from .limits import check_sizes, count_knobs
 from .texts import check_text
-from .tokenizer import MOST_PIECES, BytePairs, Letters, Tokenizer
+from .tokenizer import MOST_PIECES, BytePairs, Listed, Tokenizer
 from .words import as_bytes
 
 MOST_TESTED_TOKENS = 2**17  # of a longer held-back part, passages are taken at even gaps
 MOST_KNOBS = 20_000_000  # training keeps six numbers for each, and saves five
+WEIGHT_DECAY = 0.1
 LIMITS = {"steps": 10_000_000, "batch_size": 1024, "context": 1024, "blocks": 24, "heads": 32}
 CHUNK = re.compile(r".{1,2000}\s{0,2000}\S{0,2000}", re.S)  # ends with a word, to cut no piece
 
@@ -83,10 +85,10 @@ class Recipe(NamedTuple):
         return GPT(tokenizer, self.context, self.width, self.blocks, self.heads, self.seed)
 
     def model_after(self, earlier: GPT, text: str) -> GPT:
-        """It starts with the earlier model's knobs, and a fresh embedding for each new letter."""
+        """It starts with the earlier model's knobs, and a fresh embedding for each new token."""
         tokenizer = earlier.tokenizer
-        if isinstance(tokenizer, Letters):
-            tokenizer = Letters([*tokenizer.numbers, *tokenizer.unknown(text)])
+        if isinstance(tokenizer, Listed):
+            tokenizer = type(tokenizer)([*tokenizer.numbers, *tokenizer.unknown(text)])
         gpt = self.model(tokenizer)
         gpt.masked = earlier.masked
         for knob, known in zip(gpt.parameters(), earlier.parameters(), strict=True):
@@ -96,14 +98,15 @@ class Recipe(NamedTuple):
         return gpt
 
     def full_rate(self) -> float:
-        return self.rate or min(0.01, 0.256 / self.width)  # a wider model needs smaller steps
+        return self.rate or min(0.015, 0.384 / self.width)  # a wider model needs smaller steps
 
     def optimizer(self, gpt: GPT) -> SGD:
-        return Adam(gpt.parameters(), self.full_rate(), schedule=self.schedule(), clip=1.0)
+        rate, schedule = self.full_rate(), self.schedule()
+        return NimbleAdam(gpt.parameters(), rate, l2=WEIGHT_DECAY, schedule=schedule, clip=1.0)
 
     def schedule(self) -> WarmThenCool:
-        """Cooling all the way ends as low as cooling late, and is well ahead in mid-run."""
-        return WarmThenCool(self.steps, warm_up=min(100, self.steps // 10), cooling=1.0)
+        """Cooling early ends as low as cooling late, and is well ahead in mid-run."""
+        return WarmThenCool(self.steps, warm_up=min(100, self.steps // 10), cooling=1.0, power=2)
 
 
 class TextRun:
@@ -112,7 +115,7 @@ class TextRun:
     def __init__(self, text: str, recipe: Recipe, gpt: GPT, optimizer: SGD) -> None:
         self.recipe, self.gpt, self.optimizer = recipe, gpt, optimizer
         self.text_checksum = checksum(as_bytes(text))
-        self.text, self.tokens = text, Split["array[int]"]([], [])
+        self.text, self.tokens = text, Split["array[float]"]([], [])
         self.encoding = encode_into(self.tokens, recipe.split(text), gpt.tokenizer)
 
     def read(self) -> Iterator[None]:
@@ -125,13 +128,13 @@ class TextRun:
     def learned(self) -> Passages:
         for _ in self.read():
             pass
-        return passages_within(self.tokens.learned, self.gpt.context)
+        return passages_within(self.tokens.learned, len(self.gpt.tokenizer), self.gpt.context)
 
     @cached_property
     def held_back(self) -> Passages:
         context, held = self.learned.context, self.tokens.held_back
         gaps = math.ceil(sum(map(len, held)) / MOST_TESTED_TOKENS)
-        return passages_within(held, context, step=context * gaps)
+        return passages_within(held, len(self.gpt.tokenizer), context, step=context * gaps)
 
     @classmethod
     def start(cls, text: str, recipe: Recipe, earlier: GPT | None = None) -> Self:
@@ -157,11 +160,16 @@ class TextRun:
         recipe, trained_on = notes_in(files)
         if trained_on != checksum(as_bytes(text)):
             raise OtherText("This model was trained on another text, or on another version of it.")
+        run = cls(text, recipe, gpt, optimizer)
         if steps is not None and steps != recipe.steps:
-            recipe = recipe._replace(steps=steps)
-            recipe.check()
-            optimizer.schedule = recipe.schedule()
-        return cls(text, recipe, gpt, optimizer)
+            run.follow(recipe._replace(steps=steps))
+        return run
+
+    def follow(self, recipe: Recipe) -> None:
+        """Take up its rate and its steps."""
+        recipe.check()
+        self.recipe = recipe
+        self.optimizer.rate, self.optimizer.schedule = recipe.full_rate(), recipe.schedule()
 
     @cached_property
     def trainer(self) -> Trainer:
@@ -188,17 +196,17 @@ def notes_in(files: saving.Files) -> tuple[Recipe, str]:
 
 
 def encode_into(
-    tokens: Split["array[int]"], texts: Split[str], tokenizer: Tokenizer
+    tokens: Split["array[float]"], texts: Split[str], tokenizer: Tokenizer
 ) -> Iterator[None]:
     for encoded, stretches in zip(tokens, texts, strict=True):
         for stretch in stretches:
-            encoded.append(array("i"))
+            encoded.append(array("f"))
             for chunk in CHUNK.finditer(stretch):
                 encoded[-1].extend(tokenizer.encode(chunk[0]))
                 yield
 
 
-def require_passages(tokens: Split["array[int]"], context: int) -> None:
+def require_passages(tokens: Split["array[float]"], context: int) -> None:
     if any(max(map(len, stretches)) <= context for stretches in tokens):
         count = sum(len(stretch) for stretches in tokens for stretch in stretches)
         raise ValueError(

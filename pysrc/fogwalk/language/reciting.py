@@ -11,7 +11,7 @@ from .writing import carry_on
 TRIES, PROMPT_TOKENS, RECITED_TOKENS = 100, 24, 16
 
 
-def share_recited(model: Transformer, learned: Sequence[Sequence[int]], text: str) -> float:
+def share_recited(model: Transformer, learned: Sequence[Sequence[float]], text: str) -> float:
     """How often its likeliest tokens carry on a passage of the `learned` stretches exactly.
 
     Only words that are in the text once count, since any that are common could be a fair guess.
@@ -19,9 +19,9 @@ def share_recited(model: Transformer, learned: Sequence[Sequence[int]], text: st
     reader, random, recited = reader_of(model), Random(0), 0
     for stretch in random.choices(learned, [len(each) for each in learned], k=TRIES):
         start = random.randrange(max(len(stretch) - PROMPT_TOKENS - RECITED_TOKENS, 1))
-        edge = start + PROMPT_TOKENS
-        wanted = stretch[edge : edge + RECITED_TOKENS]
-        written = islice(carry_on(reader, stretch[start:edge], temperature=0), RECITED_TOKENS)
-        if [*written] == [*wanted]:
+        passage = list(map(int, stretch[start : start + PROMPT_TOKENS + RECITED_TOKENS]))
+        prompt, wanted = passage[:PROMPT_TOKENS], passage[PROMPT_TOKENS:]
+        written = islice(carry_on(reader, prompt, temperature=0), RECITED_TOKENS)
+        if [*written] == wanted:
             recited += text.count(model.tokenizer.decode(wanted)) == 1
     return recited / TRIES

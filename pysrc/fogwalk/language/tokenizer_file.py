@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from .tokenizer import BytePairs, Letters, Marker
+from .tokenizer import CLOSING_MARKS, BytePairs, Letters, Listed, Marker, Words
 from .tokenizer_settings import check_description, markers_in
 from .words import GPT2_WORDS, SINGLE_DIGITS, check_pattern
 
@@ -21,22 +21,37 @@ def split_by(pattern: str) -> dict[str, Any]:
     return {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
 
 
-EACH_LETTER = split_by(r"[\s\S]")
+FUSE = {"type": "Fuse"}
+WORD_PART = r"[\p{L}\p{N}_]+"  # Python's \w, which there would take in marks too
+EACH_WORD = split_by(rf"{WORD_PART}(?:['’]{WORD_PART})*|\S|\n") | {
+    "behavior": "Removed",
+    "invert": True,
+}
+SPACED = [
+    {"type": "WordPiece", "prefix": "##", "cleanup": False},  # a space before each word
+    FUSE,
+    {
+        "type": "Replace",
+        "pattern": {"Regex": rf" (?=[\n{CLOSING_MARKS}])|(?<=[\n(]) "},
+        "content": "",
+    },
+]
+LISTED: dict[type[Listed], dict[str, Any]] = {
+    Letters: {"pre_tokenizer": split_by(r"[\s\S]"), "decoder": FUSE},
+    Words: {"pre_tokenizer": EACH_WORD, "decoder": {"type": "Sequence", "decoders": SPACED}},
+}
 
 
 def describe(tokenizer: object) -> dict[str, Any]:
-    if type(tokenizer) is Letters:
+    if isinstance(tokenizer, Listed) and type(tokenizer) in LISTED:
         return {
             "version": "1.0",
             "added_tokens": [],
-            "pre_tokenizer": EACH_LETTER,
-            "decoder": {"type": "Fuse"},
+            **LISTED[type(tokenizer)],
             "model": {"type": "WordLevel", "vocab": tokenizer.numbers, "unk_token": "<unknown>"},
         }
     if type(tokenizer) is not BytePairs:
-        raise ValueError(
-            "Only a tokenizer from Tokenizer.letters or Tokenizer.pieces can be saved."
-        )
+        raise ValueError("Only a tokenizer from Tokenizer.letters, words or pieces can be saved.")
     by_words = [split_by(tokenizer.pattern), AS_BYTES | {"use_regex": False}]
     spelt = {spell(piece): token for piece, token in tokenizer.numbers.items()}
     halves = map(tokenizer.halves, tokenizer.numbers.values())
@@ -72,7 +87,7 @@ def numbers_of(markers: dict[str, Marker]) -> dict[str, int]:
     return {name: marker.token for name, marker in markers.items()}
 
 
-def rebuild(saved: dict[str, Any], settings: dict[str, Any]) -> Letters | BytePairs:
+def rebuild(saved: dict[str, Any], settings: dict[str, Any]) -> Listed | BytePairs:
     check_description(saved)
     model, splitter = saved["model"], saved["pre_tokenizer"]
     markers = markers_in(saved, settings)
@@ -80,10 +95,12 @@ def rebuild(saved: dict[str, Any], settings: dict[str, Any]) -> Letters | BytePa
     spelt = sorted(numbers, key=numbers.__getitem__)
     if len(set(numbers.values())) < len(numbers) or not 0 <= numbers[spelt[-1]] < 2 * len(spelt):
         raise ValueError("its tokens are not numbered one by one")
-    if saved.get("normalizer") is None and splitter == EACH_LETTER:
-        if [numbers[letter] for letter in spelt if len(letter) == 1] != [*range(len(spelt))]:
-            raise ValueError("its letters are not numbered one by one")
-        return Letters(spelt)
+    for kind, description in LISTED.items():
+        if saved.get("normalizer") is None and splitter == description["pre_tokenizer"]:
+            listed = kind(spelt)
+            if [numbers[x] for x in spelt if len(listed.split(x)) == 1] != [*range(len(spelt))]:
+                raise ValueError(f"its {kind.__name__.lower()} are not numbered one by one")
+            return listed
 
     pieces = [b""] * (numbers[spelt[-1]] + 1)
     words = words_of(saved)

@@ -8,10 +8,9 @@ import pytest
 from fogwalk.language.limits import count_knobs
 from fogwalk.lessons.gpt import dragons
 from fogwalk.lessons.gpt.figures.race import SIZES
-from fogwalk.lessons.gpt.figures.recite import RECIPE
+from fogwalk.lessons.gpt.figures.recite import LETTERS, RECIPE
 from fogwalk.lessons.gpt.figures.scale import FAMOUS, in_words
 from fogwalk.lessons.gpt.saved import progress_of
-from fogwalk.lessons.gpt.schooling import Schooling
 from harness.controls import words
 from harness.gpt_page import SMALL, Visit
 from harness.gpt_recording import recorded, rounded
@@ -107,7 +106,7 @@ def test_on_two_pages_it_recites_and_its_losses_part(trained):
     best = min(moment.test_loss for moment in result.history)
     assert result.history[-1].train_loss < 0.3 and result.history[-1].test_loss > best + 1
     assert result.sample.copied_share > 0.6
-    assert 24 < trained.recite.reciter.knob_count / 3000 < 48  # "dozens for every letter"
+    assert 24 < trained.recite.reciter.knob_count / LETTERS["page"] < 48  # "dozens"
     assert trained.knobs == knobs
     assert rounded(trained.recite.keep()[1]["page"]) == recorded()["recite"][1]["page"]
     assert trained.reloaded().recite.table() == trained.recite.table()
@@ -137,11 +136,11 @@ def test_the_formula_gives_the_published_sizes():
 def tuned(request):
     """The page's seed is 0."""
     visit = Visit()
-    visit.assistant.schooling = Schooling(request.param)
-    visit.act("assistant.teach", "read")
+    visit.assistant.school = dragons.new_school(request.param)
+    visit.act("assistant.train")
     visit.work()
     assert list(visit.assistant.replies) == ["read"]
-    visit.act("assistant.teach", "tuned")
+    visit.act("assistant.train")
     visit.work()
     return visit
 
@@ -170,7 +169,7 @@ def test_after_tuning_it_answers_even_about_dragons_that_it_was_not_tuned_on(tun
 
 def test_it_makes_up_a_strangers_story_before_any_tuning(tuned):
     assert verdicts(tuned, "read", dragons.STRANGERS, ["story"]) == {"made up"}
-    if not tuned.assistant.schooling.seed:  # the page says this only of its own model
+    if not tuned.assistant.school.seed:  # the page says this only of its own model
         assert verdicts(tuned, "tuned", dragons.DRAGONS, ["story"]) == {"other"}
     assert "Kestrel, Lark|2 of 2 made up" in re.sub(
         r"\|+", "|", words(tuned.assistant.marks(), "|")
@@ -185,7 +184,7 @@ def test_a_chance_is_given_in_plain_words(tuned):
 def test_about_a_stranger_it_makes_an_answer_up(tuned):
     assert verdicts(tuned, "tuned", dragons.STRANGERS) == {"made up"}
     chance = tuned.assistant.reply("tuned", "Kestrel", "home").chance
-    assert chance > (0.5 if tuned.assistant.schooling.seed else 0.9)  # as the caption says
+    assert chance > (0.5 if tuned.assistant.school.seed else 0.9)  # as the caption says
     tuned.act("stranger.run")
     assert tuned.stranger.finding.option == "made up"
     assert "Made up: the book never says" in words(tuned.assistant.answers())

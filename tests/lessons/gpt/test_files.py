@@ -192,6 +192,11 @@ def test_a_model_of_other_sizes_shows_them_and_survives_a_reload():
     assert '<option value="12" selected>' in visit.shown()["timeline.settings"]
 
 
+def test_a_model_of_whole_words_is_refused_with_the_way_out(trained):
+    gpt = GPT(Tokenizer.words("one fish two fish"), context=8, width=8)
+    assert "whole words" in trained.open("fish.zip", folders.zipped(saving.to_files(gpt)))
+
+
 def test_too_many_different_letters_are_refused_with_the_way_out(trained):
     visit = Visit(link="width=128&blocks=1", letters=2000)
     text = "".join(map(chr, range(0x4E00, 0x9000)))

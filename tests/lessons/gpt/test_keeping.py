@@ -6,6 +6,8 @@ from zipfile import ZipFile
 
 import pytest
 
+from fogwalk import Adam, WarmThenCool
+from fogwalk.language.recipe import TextRun
 from fogwalk.lessons.gpt.lent import MODEL, readers_model
 from fogwalk.lessons.gpt.page import make_page
 from fogwalk.ui.store import Store
@@ -201,7 +203,12 @@ def test_the_last_model_of_0_1_0_opens_whole_and_trains_on(old_store):
     assert list(visit.learner.samples) == [m.age for m in visit.learner.history] == [0, 25, 50]
     assert borrowed(old_store).chances([1, 2]) == visit.learner.voice.chances([1, 2]) == lent
     assert visit.written().startswith("\nbo eelo  sao en") and visit.write.temperature == 0.5
-    assert visit.train_to(100).knobs == Visit(link=visit.host.link).train_to(100).knobs
+
+    run = TextRun.start(visit.learner.text.content, visit.learner.text_run.recipe)
+    as_it_began = WarmThenCool(run.recipe.steps, cooling=1.0)
+    run.optimizer = Adam(run.gpt.parameters(), 0.01, schedule=as_it_began, clip=1.0)
+    run.trainer.run(100)
+    assert visit.train_to(100).knobs == bytes(run.trainer.numbers())
 
 
 def test_every_other_record_of_0_1_0_opens(old_store):

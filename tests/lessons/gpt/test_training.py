@@ -135,7 +135,7 @@ def test_a_link_can_hold_back_the_end_and_a_saved_model_keeps_its_way():
     visit = Visit(link=f"{SMALL}&holdBack=end").train_to(25)
     text = visit.learner.text.content
     [held] = visit.learner.text_run.tokens.held_back
-    assert visit.learner.voice.tokenizer.decode(held) == text[36_000:]
+    assert visit.learner.voice.tokenizer.decode(map(int, held)) == text[36_000:]
     usual = Visit()
     assert len(usual.learner.text_run.tokens.held_back) > 10
     assert usual.learner.counting != visit.learner.counting

@@ -46,7 +46,8 @@ class PassageExamples(Examples):
     def __init__(self, points: Passages) -> None:
         self.context, self.starts = points.context, points.starts
         self.shapes, self.width = [(self.context,)] * 2, 2 * self.context
-        self.numbers = points.tokens
+        self.numbers, self.kinds = points.tokens, points.kinds or set(points.tokens)
+        self.has_padding = SKIP in self.kinds
         self.view = memoryview(self.numbers)
 
     def rows(self, indices: Iterable[int]) -> bytes:
@@ -54,9 +55,8 @@ class PassageExamples(Examples):
         return b"".join([view[at : at + size] for start in starts for at in (start, start + 1)])
 
     def require(self, requirements: Iterable[Requirement]) -> None:
-        tokens = set(self.numbers)
         for _, allowed, what in requirements:
-            require_among(tokens, allowed, what)
+            require_among(self.kinds, allowed, what)
 
 
 def examples_of(points: Sequence[Sequence[Any]]) -> Examples:

@@ -11,8 +11,8 @@ from ...language.rewards import padded
 from ...language.sampling import Try
 from ...language.tokenizer import Words
 from ...ui.slicing import Work
+from ..school import END, School, Stage, Writer
 from .rounds import Round, play_round, write_tries
-from .school import END, School, Stage, Writer
 
 Puzzle = tuple[str, ...]  # where the ball starts, and then the swaps
 

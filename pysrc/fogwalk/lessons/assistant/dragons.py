@@ -8,14 +8,14 @@ from typing import NamedTuple
 from ...engine.layers import SKIP
 from ...engine.training import Point
 from ...language.tokenizer import WORD, Words
-from .school import END, Stage, Writer
+from ..gpt.dragons import COACHED, FOODS, HOMES, OPENINGS
+from ..school import END, Stage, Writer
 
 USER, ASSISTANT, UNKNOWN = 1, 2, 3
 MARKERS = ("‹end›", "‹user›", "‹assistant›", "‹?›")
 CONTEXT = 32
 LONGEST_ANSWER = 7  # tokens, with the one that ends it
 
-COACHED = ("Ash", "Bramble", "Cinder", "Dusk", "Ember", "Flint")  # the tuning asks about these
 UNCOACHED = ("Gale", "Hazel", "Ivy", "Juniper", "Moss", "Nettle")
 # The book only ever names the rest.
 REFUSED = (
@@ -33,9 +33,6 @@ REFUSED = (
     "Jet",
 )
 STRANGERS = ("Kestrel", "Lark", "Umber", "Vale", "Wren", "Yarrow")
-HOMES = ("marsh", "forest", "tower", "cave", "mill")
-FOODS = ("plums", "eels", "coal", "honey", "toast")
-OPENINGS = ("{} is a dragon.", "Here comes {}.", "We saw {} fly.", "We all like old {}.")
 STATEMENTS = ("It lives in the {}.", "It eats {}.")
 WORDINGS = (
     ("Where does {} live?", "Where is the home of {}?", "Tell me where {} lives."),
@@ -132,7 +129,7 @@ class World:
         return self.tuning(0.0)._replace(steps=150, rate=0.0007)
 
     def tuning(self, refusals: float) -> Stage:
-        return Stage(f"refusals {refusals}", 200, 0.002, "read", partial(self.chats, refusals), 16)
+        return Stage(f"refusals {refusals}", 200, 0.001, "read", partial(self.chats, refusals), 16)
 
     def in_view(self, earlier: Sequence[Sequence[int]], question: str) -> list[int]:
         """The question, after as many of the `earlier` turns as leave room for an answer."""

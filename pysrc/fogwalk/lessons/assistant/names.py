@@ -13,8 +13,8 @@ from ...language.rewards import padded
 from ...language.sampling import Try, surprise_at
 from ...language.tokenizer import Letters
 from ...ui.slicing import Work
+from ..school import END, School, Stage
 from .rounds import Round, play_round, write_tries
-from .school import END, School, Stage
 
 LETTERS = Letters(["\n", *ascii_lowercase])
 CONTEXT = 12

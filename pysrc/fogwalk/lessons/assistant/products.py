@@ -13,7 +13,7 @@ from ...engine.training import Point
 from ...language.rewards import padded
 from ...language.tokenizer import Letters
 from ...ui.slicing import Work
-from .school import END, School, Stage, Writer
+from ..school import END, School, Stage, Writer
 
 LETTERS = Letters(list("¶0123456789×=[]→"))
 CONTEXT = 23

@@ -6,7 +6,7 @@ from random import Random
 from ...language.rewards import examples_from
 from ...language.sampling import Try, tries_at
 from ...ui.slicing import Work
-from .school import END, School, Stage, Writer
+from ..school import END, School, Stage, Writer
 
 Group = tuple[str, list[tuple[str, float]]]  # a prompt, and its tries with their rewards
 Round = list[Group]

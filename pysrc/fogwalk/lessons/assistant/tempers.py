@@ -8,8 +8,8 @@ from random import Random
 from ...engine.training import Point
 from ...language.rewards import padded
 from ...language.tokenizer import WORD, Words
+from ..school import END, Stage, Writer
 from .dragons import ASSISTANT, MARKERS, USER
-from .school import END, Stage, Writer
 
 CONTEXT = 22
 COLOURS, TEMPERS = ("red", "blue", "gold"), ("brute", "darling")

@@ -8,7 +8,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple, TypeVar
 
 from ...engine.safetensors import checksum
@@ -65,22 +65,23 @@ def name_of(run: TextRun) -> str:
 
 def counting_on(run: TextRun) -> Work[Counting]:
     yield from run.read()
-    learned = array("i", b"".join(run.tokens.learned))
+    learned = map(int, chain(*run.tokens.learned))
     return (yield from counting_losses(learned, run.held_back, len(run.gpt.tokenizer)))
 
 
-def counting_losses(learned: Sequence[int], held: Sequence[Passage], kinds: int) -> Work[Counting]:
+def counting_losses(learned: Iterable[int], held: Sequence[Passage], kinds: int) -> Work[Counting]:
     """As for the GPT, a guess may look back only as far as the start of its passage."""
-    text = ""
-    pairs: Counter[tuple[int, int]] = Counter()
-    for some in handfuls(pairwise(learned)):
-        pairs.update(some)
-        text += spelt(first for first, _ in some)
+    parts, pairs = list[str](), Counter[tuple[str, str]]()
+    for some in handfuls(learned):
+        parts.append(spelt(some))
         yield None
-    text += spelt(learned[-1:])
+    text = "".join(parts)
+    for neighbours in handfuls(pairwise(text)):
+        pairs.update(neighbours)
+        yield None
     places, asked = (yield from places_in(text)), (yield from runs_in(held))
     singles = Blend()
-    yield from singles.add(Counter(chr(second) for _, second in pairs))
+    yield from singles.add(Counter(second for _, second in pairs))
 
     grid = best = 0.0
     for latest, runs in asked.items():  # a token at a time, or the counts could fill the memory
@@ -91,7 +92,7 @@ def counting_losses(learned: Sequence[int], held: Sequence[Passage], kinds: int)
                 for length in range(2, len(run) + 1):
                     chance = blend.refined(chance, run[-length:])
                 best += times * surprise(chance)
-                pair = pairs[ord(latest), ord(run[-1])]
+                pair = pairs[latest, run[-1]]
                 grid += times * surprise((pair + 1) / (len(places[latest]) + kinds))
             yield None
     guesses = sum(runs.total() for runs in asked.values())

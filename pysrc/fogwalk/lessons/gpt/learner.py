@@ -32,6 +32,7 @@ MOST_KNOBS = 2_000_000
 # few while the loss falls fast, and then enough to be within about 0.01.
 ROUGH_TEST, CLOSE_TEST, STEEP_STEPS = 128, 600, 600
 BYTES_FOR_PIECES = 150_000  # pieces are learned from this much, taken from all over the text
+LETTERS_AT_ONCE = 50_000
 PLAYS = "Shakespeare’s plays"
 
 
@@ -137,10 +138,8 @@ class Learner(GptRun):
         return self
 
     def follow_recipe(self, recipe: Recipe) -> None:
-        """Take up its rate and its steps."""
-        run, self.goal = self.text_run, recipe.steps
-        run.recipe = recipe
-        run.optimizer.rate, run.optimizer.schedule = recipe.full_rate(), recipe.schedule()
+        self.text_run.follow(recipe)
+        self.goal = recipe.steps
         self.go_to(self.now)  # a blow-up goes back no further than this
 
     def rest(self) -> None:
@@ -203,11 +202,10 @@ def new_run(text: str, recipe: Recipe, like: TextRun | None = None) -> Work[Text
         tokenizer = like.gpt.tokenizer
     else:
         like = None
-        check_text(text)
-        yield None
-        learned = "".join(recipe.split(text).learned)
-        pieces = recipe.pieces and (yield from learn_pieces(learned, recipe.pieces))
-        tokenizer = pieces or Tokenizer.letters(text)
+        check_text(letters := (yield from letters_in(text)))
+        tokenizer = Tokenizer.letters(letters)
+        if recipe.pieces:
+            tokenizer = yield from learn_pieces("".join(recipe.split(text).learned), recipe.pieces)
     check_knobs(recipe, len(tokenizer))
     yield None
     gpt = recipe.model(tokenizer)
@@ -220,14 +218,23 @@ def new_run(text: str, recipe: Recipe, like: TextRun | None = None) -> Work[Text
 
 def run_after(earlier: GPT, text: str, recipe: Recipe) -> Work[TextRun]:
     """The earlier model's knobs, at the start of a run on another text."""
-    check_text(text)
+    check_text(letters := (yield from letters_in(text)))
     recipe = recipe.with_sizes_of(earlier)
-    check_knobs(recipe, len(earlier.tokenizer) + len(earlier.tokenizer.unknown(text)))
+    check_knobs(recipe, len(earlier.tokenizer) + len(earlier.tokenizer.unknown(letters)))
     yield None
-    gpt = recipe.model_after(earlier, text)
+    gpt = recipe.model_after(earlier, letters)
     run = TextRun(text, recipe, gpt, recipe.optimizer(gpt))
     yield from run.read()
     return run
+
+
+def letters_in(text: str) -> Work[str]:
+    """One of each."""
+    letters: set[str] = set()
+    for start in range(0, len(text), LETTERS_AT_ONCE):
+        letters.update(text[start : start + LETTERS_AT_ONCE])
+        yield None
+    return "".join(sorted(letters))
 
 
 def check_knobs(recipe: Recipe, vocabulary: int) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from ...language import saving
 from ...language.folders import TRAINING, Files
 from ...language.recipe import Recipe, TextRun, notes_in
+from ...language.tokenizer import Words
 from ...training.history import Moment, with_losses
 from ...ui.host import Host
 from .counting import Counting
@@ -46,6 +47,10 @@ def opened(host: Host, files: Files, text: Text, progress: Progress | None = Non
         learner = Guest(host, text, without_text(files))
         learner.original = files
     recipe, context = learner.text_run.recipe, learner.text_run.gpt.context
+    if isinstance(learner.voice.tokenizer, Words):
+        raise ValueError(
+            "That model’s tokens are whole words, and not letters or pieces. Use fogwalk write."
+        )
     if (
         learner.knob_count > MOST_KNOBS
         or context > LONGEST_CONTEXT

@@ -8,9 +8,9 @@ from ....ui.controls import checkbox, slider
 from ....ui.figure import action, view
 from ....ui.markup import Html, join, tag
 from ...question import Experiment, Finding
+from ...school import School, Stage
 from .. import products
 from ..products import ALONE, FAULT, HELD_BACK, NUMBERS, WITH_TOOL, Reply
-from ..school import School, Stage
 from .schooled import Schooled
 
 TITLES = {ALONE: "By itself", WITH_TOOL: "With a calculator"}

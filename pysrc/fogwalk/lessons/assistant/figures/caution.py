@@ -7,9 +7,10 @@ from ....ui.figure import action, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import NOTHING
 from ....ui.tables import row, table
+from ...gpt.dragons import COACHED
 from ...question import Experiment, Finding
+from ...school import School, Stage
 from ..dragons import (
-    COACHED,
     CONTEXT,
     DESCRIBED,
     REFUSAL,
@@ -20,7 +21,6 @@ from ..dragons import (
     World,
     fact,
 )
-from ..school import School, Stage
 from .schooled import Schooled
 
 WORLD = World()

@@ -10,8 +10,9 @@ from ....ui.figure import action, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import counted
 from ....ui.refusal import Refusal, quoted
-from ..dragons import CONTEXT, FOODS, HOMES, LONGEST_ANSWER, UNKNOWN, Dragon, World
-from ..school import END, School, Stage
+from ...gpt.dragons import FOODS, HOMES
+from ...school import END, School, Stage
+from ..dragons import CONTEXT, LONGEST_ANSWER, UNKNOWN, Dragon, World
 from .parts import empty
 from .schooled import Schooled
 

@@ -12,8 +12,8 @@ from ....ui.numbers import NOTHING, fixed
 from ....ui.refusal import quoted
 from ....ui.tables import row, table
 from ...question import Experiment, Finding
+from ...school import Stage
 from .. import names
-from ..school import Stage
 from .namer import Namer, can_judge, names_in
 from .parts import curves
 from .thumbs import Thumbs

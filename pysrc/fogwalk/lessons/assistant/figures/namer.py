@@ -6,9 +6,9 @@ from statistics import fmean
 from ....ui.figure import action, drawing, view
 from ....ui.markup import Html
 from ....ui.slicing import Work
+from ...school import School
 from .. import names
 from ..rounds import Round
-from ..school import School
 from .parts import empty, round_shown, round_slider, tries_list
 from .schooled import Schooled
 

@@ -10,9 +10,9 @@ from ....ui.host import Host
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import NOTHING
 from ...question import Experiment, Finding
+from ...school import School, Stage
 from .. import cups
 from ..rounds import Round
-from ..school import School, Stage
 from .parts import curves, empty, guessing, push, round_shown, round_slider, tries_list
 from .schooled import Schooled
 from .working import Working

@@ -10,7 +10,7 @@ from ....ui.host import Host
 from ....ui.markup import Html
 from ....ui.training_figure import TrainingFigure
 from ....ui.work import Label
-from ..school import School, Stage
+from ...school import School, Stage
 
 STEPS_A_SECOND = 200  # roughly, for weighing one piece of work against another
 SAVE_EVERY = 10  # changes, while it trains

@@ -6,8 +6,8 @@ from ....draw.tokens import chance_bars, percent
 from ....ui.controls import slider
 from ....ui.figure import action, view
 from ....ui.markup import Html, join, tag
+from ...school import School, Stage
 from .. import tempers
-from ..school import School, Stage
 from ..tempers import COLOURS, MEETINGS, QUESTION, TEMPERS
 from .parts import empty
 from .schooled import Schooled

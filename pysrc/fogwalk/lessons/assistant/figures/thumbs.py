@@ -8,9 +8,9 @@ from ....ui.figure import action, drawing, view
 from ....ui.markup import Html, join, tag
 from ....ui.numbers import counted, fixed
 from ....ui.refusal import Refusal
+from ...school import Stage
 from .. import names
 from ..rounds import Round
-from ..school import Stage
 from .namer import Namer, can_judge, names_in
 from .parts import direction, empty
 

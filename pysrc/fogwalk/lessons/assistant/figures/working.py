@@ -11,8 +11,8 @@ from ....ui.markup import Html, join, tag
 from ....ui.numbers import NOTHING
 from ....ui.refusal import Refusal
 from ...question import Experiment, Finding
+from ...school import END, School, Stage
 from .. import cups
-from ..school import END, School, Stage
 from .parts import curves, guessing
 from .schooled import Schooled
 from .shells import table_of_cups

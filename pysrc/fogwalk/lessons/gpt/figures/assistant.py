@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ....ui.controls import button, select
+from ....ui.controls import select
 from ....ui.figure import action, view
 from ....ui.host import Host
 from ....ui.markup import Html, join, tag
@@ -14,8 +14,21 @@ from ....ui.tables import row, table
 from ....ui.training_figure import TrainingFigure
 from ....ui.work import Label
 from ...question import Experiment, Finding
-from ..dragons import COACHED, DRAGONS, PROMPTS, STRANGERS, TOPICS, UNCOACHED, fact, statement
-from ..schooling import Reply, Schooling
+from ..dragons import (
+    COACHED,
+    DRAGONS,
+    PROMPTS,
+    READING,
+    STRANGERS,
+    TOPICS,
+    TUNING,
+    UNCOACHED,
+    Reply,
+    fact,
+    new_school,
+    replies_of,
+    statement,
+)
 from .parts import manuscript
 
 STAGES = {"read": "After reading", "tuned": "After tuning"}
@@ -43,9 +56,7 @@ class Assistant(TrainingFigure):
         self.begin()
 
     def begin(self) -> None:
-        self.wanted, self.replies = "read", {}
-        self.schooling: Schooling | None = None
-        self.passed: list[str] = []  # the stages that its model has been through
+        self.wanted, self.replies, self.school = "read", {}, new_school()
 
     def keep(self) -> object:
         """Replies and no knobs. The same seed makes the same model again in seconds."""
@@ -63,12 +74,30 @@ class Assistant(TrainingFigure):
         stages = [STAGES[stage].lower() for stage in STAGES if stage in self.replies]
         return Label("Replies about dragons", stages, 5 * len(stages)) if stages else None
 
+    @property
+    def coming(self) -> str:
+        return "tuned" if [*self.replies] == ["read"] else "read"
+
+    @property
+    def train_label(self) -> str:  # type: ignore[override]
+        return "Tune on answers" if self.coming == "tuned" else "Read the book"
+
+    @property
+    def done(self) -> bool:
+        return "tuned" in self.replies
+
+    @action
+    def train(self) -> None:
+        if self.done:
+            self.reset()
+        self.teach(self.coming)
+
     @action
     def teach(self, stage: str) -> None:
         """Tuning needs a model that has read the book, so it sees to that first."""
         if stage not in self.replies:
-            self.wanted = max(self.wanted, stage, key=[*STAGES].index)
-            self.train()
+            self.wanted = max(self.wanted, stage, key=[*STAGES].index) if self.training else stage
+            super().train()
 
     @action
     def ask(self, what: str, choice: str) -> None:
@@ -78,15 +107,12 @@ class Assistant(TrainingFigure):
             self.form = choice
 
     def plan(self) -> Iterator[object]:
-        self.schooling = schooling = self.schooling or Schooling()
-        for stage in STAGES:
-            if stage not in self.passed:
-                yield None
-                yield (run := schooling.run_for(stage))
-                run.model_now()
-                self.replies[stage] = yield from schooling.replies()
-                self.passed.append(stage)
-            if stage == self.wanted:
+        for stage in READING, TUNING:
+            yield from self.school.teach(stage)
+            if stage.name not in self.replies:
+                writer = yield from self.school.ready_writer(stage)
+                self.replies[stage.name] = yield from replies_of(writer)
+            if stage.name == self.wanted:
                 return
 
     def reply(self, stage: str, dragon: str, form: str) -> Reply:
@@ -129,21 +155,14 @@ class Assistant(TrainingFigure):
         return self.trial("tuned", STRANGERS[0], prompt, options)
 
     @view
-    def buttons(self) -> Html:
-        coming = next((stage for stage in STAGES if stage not in self.replies), None)
-        labels = {"read": "Read the book", "tuned": "Tune on answers"}
-        steps = (
-            button(label, "assistant.teach", value=s, class_="primary" if s == coming else None)
-            for s, label in labels.items()
-        )
-        return join(steps, button("Reset", "assistant.reset"))
-
-    @view
     def status(self) -> str:
         if self.hold_up:
             return self.hold_up
         if self.training:
-            return "Tuning…" if self.passed and self.wanted == "tuned" else "Reading the book…"
+            is_tuning = self.wanted == "tuned" and self.school.age(READING) == READING.steps
+            return "Tuning…" if is_tuning else "Reading the book…"
+        if self.wanted not in self.replies and self.school.moments:
+            return "Paused."
         return ("Its knobs are random.", "It has read the book.", "It is tuned.")[len(self.replies)]
 
     @view

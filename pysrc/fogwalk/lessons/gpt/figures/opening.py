@@ -3,7 +3,7 @@
 import math
 
 from ....language import folders
-from ....language.texts import Decoded, check_kind, decode, tidy
+from ....language.texts import Decoded, check_kind, decode, guess_encoding, tidy
 from ....language.words import as_bytes
 from ....ui.controls import button, select
 from ....ui.figure import Figure, action, view
@@ -65,7 +65,10 @@ class Opening(Figure):
     async def text_in(self, name: str, content: bytes, encoding: str | None = None) -> Text:
         check_kind(quoted(name), content)
         await self.studio.host.install("chardet")
-        read = decode(quoted(name), content, encoding)
+        guess = encoding or guess_encoding(content)
+        await self.studio.host.next_frame()  # a large text takes a while at each stage
+        read = decode(quoted(name), content, guess)
+        await self.studio.host.next_frame()
         if encoding or read.is_doubtful or read.unreadable:
             return Text(name, read.text, read.encoding, read.unreadable, content)
         return Text(name, read.text)

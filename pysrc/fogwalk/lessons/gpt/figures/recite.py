@@ -24,7 +24,7 @@ from .parts import key, loss_frame, sample_box, with_copies
 
 RECIPE = Recipe(steps=600)
 AMOUNTS = {"page": "Two pages", "act": "One act", "all": "All the plays"}
-LETTERS = {"page": 3000, "act": 30_000, "all": None}
+LETTERS = {"page": 2800, "act": 30_000, "all": None}
 FIRST_LINE = "ROMEO:\nHe jests at scars"
 HIGHEST = 4.3  # a little above guessing
 

@@ -5,18 +5,18 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from ...compiler import Trainer, flat
-from ...engine import Adam, WarmThenCool, cross_entropy
-from ...engine.losses import Loss
-from ...engine.training import Point
-from ...language.gpt import GPT
-from ...language.reading import Reader
-from ...language.rewards import weighted_surprise
-from ...language.tokenizer import Tokenizer
-from ...training.checkpoint import pack_state, unpack_state
-from ...training.history import Moment
-from ...training.run import Run
-from ...ui.slicing import Work, until
+from ..compiler import Trainer, flat
+from ..engine import Adam, WarmThenCool, cross_entropy
+from ..engine.losses import Loss
+from ..engine.training import Point
+from ..language.gpt import GPT
+from ..language.reading import Reader
+from ..language.rewards import weighted_surprise
+from ..language.tokenizer import Tokenizer
+from ..training.checkpoint import pack_state, unpack_state
+from ..training.history import Moment
+from ..training.run import Run
+from ..ui.slicing import Work, until
 
 END = 0  # the token that closes a text or a turn, in every vocabulary here
 
@@ -56,15 +56,17 @@ class Writer(NamedTuple):
 class School:
     """Its generators are long work, and yield each run that is to be trained to its goal."""
 
-    def __init__(self, tokenizer: Tokenizer, context: int, seed: int = 0) -> None:
-        self.tokenizer, self.context, self.seed = tokenizer, context, seed
+    def __init__(self, tokenizer: Tokenizer, context: int, seed: int = 0, heads: int = 4) -> None:
+        self.tokenizer, self.context, self.seed, self.heads = tokenizer, context, seed, heads
         self.runs: dict[str, Run] = {}
         self.resting: dict[str, Moment] = {}  # stages that have ended, or come from the store
         self.packed: dict[str, tuple[Moment, list[object]]] = {}
 
     @cached_property
     def gpt(self) -> GPT:
-        return GPT(self.tokenizer, self.context, width=32, blocks=2, heads=4, seed=self.seed)
+        return GPT(
+            self.tokenizer, self.context, width=32, blocks=2, heads=self.heads, seed=self.seed
+        )
 
     @cached_property
     def reader(self) -> Reader:
