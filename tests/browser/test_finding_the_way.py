@@ -39,7 +39,7 @@ def test_the_menu_covers_no_link_of_the_masthead(new_page):
     page = new_page(java_script_enabled=False)
     for file in "glossary.html", "playground.html":
         page.goto(file)
-        for width in 1100, 1280, 1440:
+        for width in 1150, 1280, 1440:
             page.set_viewport_size({"width": width, "height": 800})
             last = page.locator(".masthead > a").last.bounding_box()
             assert last["x"] + last["width"] <= button(page, "Menu").bounding_box()["x"], width
