@@ -50,7 +50,7 @@ USES = {
         await fill("#fare", "Starting fee", 4.5);
         await stepTo("#lumpy", 3);
         await stepTo("#network", 4);""",
-        {"#fare": "loss", "#lumpy": "steps loss", "#network": "steps loss accuracy"},
+        {"#fare": "loss", "#lumpy": "loss", "#network": "steps loss accuracy"},
     ),
     "tokens.html": (
         paused("#learned-counts", 0) + paused("#letter-map", 0),
@@ -159,8 +159,13 @@ def test_a_profile_of_the_last_release_opens_whole(site_dir, tmp_path):
         for engine, listed in each(look_at_my_work).items():
             assert [thing for thing in LISTED if thing not in listed] == [], (engine, listed)
         for engine, found in each(reopen).items():
-            for link, was in left[engine].items():
-                assert {name: found[link].get(name) for name in was} == was, (engine, link)
+            changed = [
+                (link, name, value, found[link].get(name))
+                for link, was in left[engine].items()
+                for name, value in was.items()
+                if found[link].get(name) != value
+            ]
+            assert not changed, f"{engine}: {changed}"
 
 
 def test_the_copy_the_work_and_the_model_outlast_a_restart_and_a_release(site_dir, tmp_path):

@@ -103,7 +103,7 @@ SCENES = {
         "work.html",
         f"""await fill("main", "Mark a class", {HANDED_IN});
         await says(".marking [role=status]", "Marked 1 file.", 280);
-        await says(".marking table", "✓✗✓✓✓✓✓✓✓✓✓✓11", 0);
+        await says(".marking table", "11✓✗✓✓✓✓✓✓✓✓✓✓", 0);
         return [text(".marking table")];""",
     ),
     "a work file": (

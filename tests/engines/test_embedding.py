@@ -35,8 +35,10 @@ const middle = (spots) => [0, 1].map((n) => spots.reduce((sum, x) => sum + x[n],
 const [clientX, from] = middle(spotsOn(".handle.bias", 6));
 const plot = document.querySelector("#fare .plot");
 plot.setPointerCapture = () => {}; // which refuses a pointer that a script has made
-for (const [kind, rise] of [["pointerdown", 0], ["pointermove", 60], ["pointerup", 60]]) {
-    const event = new PointerEvent(kind, { clientX, clientY: from - rise, bubbles: true });
+for (const [kind, rise] of [["down", 0], ["move", 45], ["move", 90], ["up", 90]]) {
+    const event = new PointerEvent(`pointer${kind}`, {
+        clientX, clientY: from - rise, bubbles: true,
+    });
     document.querySelector(".handle.bias").dispatchEvent(event);
     await settled("#fare");
 }
@@ -91,4 +93,4 @@ def test_a_handle_follows_the_pointer_in_a_figure_that_is_scaled_to_fit(embedded
     zoom = 'return +document.querySelector(".alone").style.zoom;'
     found = embedded("index.html?figure=fare", zoom, DRAG_UP, style="width: 1250px; height: 860px")
     for engine, (scale, rise) in found.items():
-        assert scale > 1.1 and rise == pytest.approx(60, abs=8), engine
+        assert scale > 1.1 and rise == pytest.approx(90, abs=6), engine
