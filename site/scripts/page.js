@@ -12,6 +12,7 @@ import { isLooking, store } from "./page/store.js";
 import { keepFields, loadEditorOnSight } from "./page/kept-fields.js";
 import { bringBackWanted } from "./page/wanted.js";
 import { welcomeBack } from "./page/welcome.js";
+import "./page/leaving.js";
 import "./page/paper.js";
 import "./page/questions.js";
 import { parsed } from "./boot/parsed.js";

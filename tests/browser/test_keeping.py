@@ -126,3 +126,16 @@ def test_a_full_store_says_so_and_catches_up_when_there_is_room(new_page):
     page.evaluate("makeRoom(); fogwalk.store.put('other', '')")
     expect(page.locator("#keeping-note")).to_be_empty()
     assert on_disk(page, "scratch_cell/code") == "mine"
+
+
+def test_a_link_waits_for_what_is_on_its_way_to_the_disk(new_page):
+    page = without_python(new_page())
+    follow = """() => {
+        fogwalk.store.put("last", "words");
+        const click = new MouseEvent("click", { bubbles: true, cancelable: true });
+        document.querySelector("a[href='glossary.html']").dispatchEvent(click);
+        return click.defaultPrevented;
+    }"""
+    assert page.evaluate(follow)
+    page.wait_for_url("**/glossary.html")
+    assert on_disk(without_python(page), "last") == "words"

@@ -24,6 +24,7 @@ const otherTabs = new BroadcastChannel(NAME);
 let leaving, keeping;
 
 export const store = {
+  saves: new Set(), // promises of those that are on their way to the disk
   get: (name) => records.get(name),
   names: (start = "") => [...records.keys()].filter((name) => name.startsWith(start)),
   size: (start) => store.names(start).reduce((sum, name) => sum + records.get(name).length, 0),
@@ -34,7 +35,9 @@ export const store = {
     change(name, record);
     unsaved.add(name);
     keeping ??= self === top && !isLooking && navigator.storage?.persist?.().catch(() => {});
-    return save();
+    const saved = save();
+    store.saves.add(saved);
+    return saved.finally(() => store.saves.delete(saved));
   },
 
   /** Like `put`, for what is not worth a warning if it cannot be kept. */
