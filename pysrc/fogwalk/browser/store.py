@@ -1,5 +1,6 @@
 """The reader's work, as site/scripts/page/store.js keeps it."""
 
+import json
 from typing import Any
 
 import js
@@ -13,7 +14,11 @@ class BrowserStore(Store):
         return to_python(js.fogwalk.store.get(name))
 
     def put(self, name: str, record: Record | None) -> None:
-        js.fogwalk.store.put(name, to_js(record))
+        if isinstance(record, str) and not record.isascii():
+            # Pyodide hands over any other text a character at a time, which is a second for a book.
+            js.fogwalk.store.putEscaped(name, json.dumps(record))
+        else:
+            js.fogwalk.store.put(name, to_js(record))
 
     def names(self, start: str = "") -> list[str]:
         return sorted(js.fogwalk.store.names(start))

@@ -40,6 +40,8 @@ export const store = {
     return saved.finally(() => store.saves.delete(saved));
   },
 
+  putEscaped: (name, json) => store.put(name, JSON.parse(json)),
+
   /** Like `put`, for what is not worth a warning if it cannot be kept. */
   remember(name, record) {
     if (leaving) return;
