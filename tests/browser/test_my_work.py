@@ -51,6 +51,7 @@ def test_no_number_of_fresh_starts_drops_real_work_and_bringing_it_back_is_no_to
     press_and_reload(page, "Bring my work back")
     expect(scratch(page)).to_have_value("4")
     expect(button(page, "Bring my work back")).to_be_hidden()
+    page.evaluate("fogwalk.store.put('label/scratch_cell', '{}')")  # as Python does, once it starts
 
     my_work(page).get_by_role("button", name="Bring back").and_(
         page.locator("[aria-label*='real work']")

@@ -56,5 +56,8 @@ class Figure:
             finger = {"x": x + right * step / 6, "y": y + below + down * step / 6}
             points = [] if kind == "touchEnd" else [finger]
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-        self.page.wait_for_timeout(300)
-        return int(before - self.root.bounding_box()["y"])
+        earlier, now = None, self.root.bounding_box()["y"]
+        while now != earlier:  # the page glides on, and a tap meanwhile would only stop it
+            self.page.wait_for_timeout(300)
+            earlier, now = now, self.root.bounding_box()["y"]
+        return int(before - now)

@@ -5,7 +5,7 @@ import { isOnPage, itemOf, pageIn } from "./whole-page.js";
 const LATEST = "work/afresh"; // the item that Bring my work back offers
 
 const onPage = () => store.names().filter(isOnPage).map((name) => [name, store.get(name)]);
-const isWork = ([name]) => name !== "place";
+const isWork = ([name]) => name !== "place" && !name.startsWith("label/"); // which only describes work
 
 export const hasWork = () => onPage().length > 0;
 export const canBringBack = () => Boolean(pageIn(store, store.get(LATEST)));
