@@ -39,7 +39,8 @@ class Folded(WholeModel):
             return Html()
         last = self.unfolded if stage.block == 0 else len(self.blocks)
         name = f"Block {last}" if last == stage.block + 1 else f"Blocks {stage.block + 1} to {last}"
-        return tag("div", tag("p", f"{name}, folded away"), class_="band pleat")
+        threads, label = tag("div", class_="threads"), tag("p", f"{name}, folded away")
+        return tag("div", threads, label, class_="band pleat")
 
 
 class Journey(Instrument):
