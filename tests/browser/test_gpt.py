@@ -284,3 +284,16 @@ def test_it_is_whole_without_python(new_page):
     page.goto("gpt.html")
     Figure(page, "#train").shows(knobs="108,224", test_loss="4.15")
     expect(page.locator("#passage .chips .chip")).to_have_count(65)
+
+
+def test_a_double_click_on_the_bar_trains_though_pause_has_taken_its_place(visit):
+    page = visit("gpt.html#width=32")
+    train = with_text(page)
+    bar = page.locator("#write .training-bar")
+    bar.get_by_role("button", name="Train").click()
+    bar.get_by_role("button", name="Pause").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    wait_past(train, 300)
+    bar.get_by_role("button", name="Pause").click()
+    train.says("Paused")

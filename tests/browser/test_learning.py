@@ -87,6 +87,14 @@ def test_one_weight(visit):
     expect(figure.root.locator("#overshoot")).to_contain_text("You called it")
 
 
+def test_a_double_click_starts_one_walk_but_takes_two_steps(visit):
+    valley = Figure(visit(), "#valley")
+    valley.control("button", "Step").dblclick(delay=80)
+    valley.shows(steps="2")
+    valley.control("button", "Walk").dblclick(delay=80)
+    valley.says("Flat ground after 69 steps")
+
+
 def test_walking_the_valley(visit):
     page = visit()
     valley = Figure(page, "#valley")

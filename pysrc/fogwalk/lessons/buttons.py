@@ -9,8 +9,9 @@ from ..ui.markup import Html, join
 
 def walk_buttons(name: str, walking: bool, label: str = "Walk") -> Html:
     """The first both starts and stops, through the action that its label names."""
+    action = f"{name}.{label.lower()}"
     return join(
-        button(label, f"{name}.{label.lower()}", class_="primary", aria_pressed=walking),
+        button(label, action, class_="primary", aria_pressed=walking, data_toggles=True),
         button("Step", f"{name}.step"),
         button("Reset", f"{name}.reset"),
     )

@@ -41,9 +41,18 @@ function on(type, attribute, handle) {
   });
 }
 
-on("click", "action", (element, action) => {
+let firstClicked;
+
+/** The rest of a double click must not switch a button back, or press what has taken its place. */
+function isStray(button, action, clicks) {
+  if (clicks < 2) firstClicked = action;
+  return clicks > 1 && (action !== firstClicked || "toggles" in button.dataset);
+}
+
+on("click", "action", (element, action, { detail: clicks }) => {
   // A radio reports clicks, not changes, so that picking the same one again counts.
   if (!element.matches("button, [type=radio]")) return;
+  if (element.matches("button") && isStray(element, action, clicks)) return;
   if (element.hasAttribute("value")) send(action, element.value);
   else send(action);
 });
