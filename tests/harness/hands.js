@@ -77,7 +77,9 @@ async function runCell(name, code, words) {
   await look(cell);
   type(document.querySelector(`${cell} textarea`), code);
   await press(cell, "Run");
-  await says(`${cell} [data-readout=output]`, words, 60);
+  await says(`${cell} [data-readout=output]`, words, 60).catch(({ message }) => {
+    throw new Error(`${message} Its status: ${text(`${cell} [role=status]`)}`);
+  });
   await until(() => !document.querySelector(`${cell} .busy`));
   return readout(cell, "output");
 }
