@@ -12,7 +12,7 @@ export const NAME = `fogwalk ${FOLDER}`;
 export const disk = new EventTarget(); // It fires "emptied" when the database is made anew.
 let database, opening;
 
-/** Do some work in one transaction. Browsers close idle connections, so it opens one as needed. */
+/** `work` makes all of its requests at once. Browsers close idle connections, so it opens one as needed. */
 export async function transact(mode, work) {
   let transaction;
   try {
@@ -24,7 +24,9 @@ export async function transact(mode, work) {
   transaction.done.catch(() => {});
   try {
     const result = work(transaction.store);
-    if (mode === "readwrite") transaction.commit(); // now, in case the tab is about to close
+    // Now, in case the page is about to go. A write would be lost, and WebKit would freeze a read
+    // with its page, where it holds up every later write.
+    transaction.commit();
     return (await Promise.all([result, transaction.done]))[0];
   } catch (error) {
     if (!transaction.error) try { transaction.abort(); } catch {} // unless it has ended by itself
