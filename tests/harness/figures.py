@@ -55,9 +55,11 @@ class Figure:
         for step, kind in enumerate(["touchStart", *["touchMove"] * 6, "touchEnd"]):
             finger = {"x": x + right * step / 6, "y": y + below + down * step / 6}
             points = [] if kind == "touchEnd" else [finger]
+            if not points:  # A flick would glide on, and a tap meanwhile would only stop it.
+                self.page.wait_for_timeout(300)
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         earlier, now = None, self.root.bounding_box()["y"]
-        while now != earlier:  # the page glides on, and a tap meanwhile would only stop it
+        while now != earlier:
             self.page.wait_for_timeout(300)
             earlier, now = now, self.root.bounding_box()["y"]
         return int(before - now)
