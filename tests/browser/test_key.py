@@ -47,6 +47,7 @@ class Desk(Figure):
         self.readout(name).first.wait_for(state="attached")
         self.root.evaluate(SHOW_READOUT, name)  # in one go, since any frame may redraw it
         self.settle()
+        expect(self.readout(name).first).not_to_have_text("…")  # its data is still on the way
         return self.readout(name).first.inner_text()
 
     def number(self, name):
@@ -232,7 +233,6 @@ def penguins(page):
 @answer
 def strawberries(page):
     pieces = Desk(page, "#pieces")
-    expect(pieces.readout("real-tokens")).to_have_text(re.compile(r"\d"))
     for text in "a strawberry", "A STRAWBERRY":
         pieces.fill("textbox", "Your text", text)
         pieces.shows(characters="12")
