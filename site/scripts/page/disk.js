@@ -12,7 +12,8 @@ export const NAME = `fogwalk ${FOLDER}`;
 export const disk = new EventTarget(); // It fires "emptied" when the database is made anew.
 let database, opening;
 
-/** `work` makes all of its requests at once. Browsers close idle connections, so it opens one as needed. */
+/** Do `work`, which must make all of its requests at once, in one transaction.
+ * Browsers close idle connections, so this opens one as needed. */
 export async function transact(mode, work) {
   let transaction;
   try {

@@ -20,6 +20,7 @@
 //
 // Drag, keys, point and pick take their value from data-value.
 // A slider that has one passes it on too.
+// A button with data-toggles takes a double click as one.
 
 import { boxInWindow } from "./alone.js";
 import { isUndecided } from "./sliders.js";
